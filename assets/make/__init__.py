@@ -1,0 +1,1 @@
+"""Scripts that make every asset. Run `make assets`."""

@@ -1,0 +1,59 @@
+"""The `cabinet` command. Each subcommand is a module here with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from cabinet import __version__
+from cabinet.errors import CabinetError
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "run": "run the kiosk (what a bare `cabinet` does)",
+    "demo": "play through the kiosk on simulated hardware and save a picture of each scene",
+    "resolve": "settle fields written as text and show each step of the chain",
+    "settings": "show, check or change the settings",
+    "audit": "print the bookkeeping",
+    "replay": "list, verify, play or export recorded games",
+    "doctor": "check this machine and say how to mend each fault",
+    "bench": "measure performance",
+    "simulate": "run a simulated coin acceptor on a pseudo-terminal",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, given the words after `cabinet`, and return its exit status."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "run")
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    arguments = _parser(words[0]).parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader (`head`, say) has seen enough. Keep the flush at exit quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (CabinetError, OSError) as error:
+        print(f"cabinet: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="cabinet", description="Starfall arcade cabinet.")
+    parser.add_argument("--version", action="version", version=f"cabinet {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:  # The others' imports would only delay the first frame.
+            module = importlib.import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,1 @@
+"""Coin acceptors: protocols, the worker that runs them, and simulators."""

@@ -1,0 +1,53 @@
+"""Where settings and records live, and how a file there is replaced safely."""
+
+import contextlib
+import os
+from pathlib import Path
+
+# The settings sit beside the records, so that one writable folder (or partition) holds both.
+INSTALLED_STATE = Path("/var/lib/cabinet")
+INSTALLED_CONFIG = INSTALLED_STATE / "cabinet.toml"
+# Left in the state folder by a first install, and removed when set-up is finished.
+NEW_INSTALL_MARKER = "new-install"
+
+
+def default_config() -> Path:
+    if INSTALLED_STATE.is_dir():
+        return INSTALLED_CONFIG
+    return _xdg("XDG_CONFIG_HOME", ".config") / "cabinet.toml"
+
+
+def default_state() -> Path:
+    return INSTALLED_STATE if INSTALLED_STATE.is_dir() else _xdg("XDG_STATE_HOME", ".local/state")
+
+
+def _xdg(variable: str, fallback: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / fallback) / "cabinet"
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace a file so that a power cut leaves the old one or the new one, whole."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                os.fchmod(file.fileno(), path.stat().st_mode & 0o777)
+            if os.geteuid() == 0:
+                # Under sudo, leave a file that the kiosk's user can still write.
+                owner = (path if path.exists() else path.parent).stat()
+                with contextlib.suppress(OSError):  # FAT has no owners.
+                    os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,1 @@
+"""The books: credits, plays, scores and saved games, in SQLite."""

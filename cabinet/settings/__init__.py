@@ -1,0 +1,1 @@
+"""The settings: one typed table, and reading and writing `cabinet.toml`."""

@@ -1,0 +1,116 @@
+"""The kinds of value that a setting can hold. Each reads what people type, and says what it allows."""
+
+import re
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Kind(Protocol):
+    @property
+    def allowed(self) -> str:
+        """What may be written, in words."""
+
+    def read(self, typed: object) -> object:
+        """The clean value for what was typed. Raises ValueError if there is none."""
+
+
+def _tidy(typed: object) -> object:
+    """Treat `"2"` and `2.0` as 2, and words alike in any case."""
+    if isinstance(typed, str):
+        word = typed.strip().lower()
+        return int(word) if re.fullmatch(r"[+-]?[0-9]{1,12}", word) else word
+    if isinstance(typed, float) and typed.is_integer():
+        return int(typed)
+    return typed
+
+
+@dataclass(frozen=True)
+class Whole:
+    low: int
+    high: int
+    optional: bool = False
+
+    @property
+    def allowed(self) -> str:
+        unset = ', or "none"' if self.optional else ""
+        return f"a whole number from {self.low} to {self.high}{unset}"
+
+    def read(self, typed: object) -> int | None:
+        value = _tidy(typed)
+        if self.optional and value in ("none", "", None):
+            return None
+        if type(value) is not int or not self.low <= value <= self.high:
+            raise ValueError
+        return value
+
+
+@dataclass(frozen=True)
+class OneOf:
+    choices: tuple[int | str, ...]
+
+    @property
+    def allowed(self) -> str:
+        *first, last = map(str, self.choices)
+        return f"{', '.join(first)} or {last}"
+
+    def read(self, typed: object) -> object:
+        value = _tidy(typed)
+        if isinstance(value, bool) or value not in self.choices:
+            raise ValueError
+        return value
+
+
+class OnOff:
+    allowed = "true or false (or on, off, yes, no)"
+
+    def read(self, typed: object) -> bool:
+        value = _tidy(typed)
+        if value in (True, "true", "on", "yes"):
+            return True
+        if value in (False, "false", "off", "no"):
+            return False
+        raise ValueError
+
+
+@dataclass(frozen=True)
+class Text:
+    allowed: str
+    form: str = r"[^\x00-\x1f]{0,200}"
+
+    def read(self, typed: object) -> str:
+        if type(typed) is int:
+            typed = str(typed)
+        if not isinstance(typed, str) or not re.fullmatch(self.form, typed.strip()):
+            raise ValueError
+        return typed.strip()
+
+
+class Pattern:
+    allowed = "a regular expression of up to 200 characters"
+
+    def read(self, typed: object) -> str:
+        if not isinstance(typed, str) or not 0 < len(typed) <= 200:
+            raise ValueError
+        try:
+            re.compile(typed)
+        except (re.error, OverflowError) as error:
+            raise ValueError(error) from None
+        return typed
+
+
+@dataclass(frozen=True)
+class ListOf:
+    item: Kind
+    may_be_empty: bool
+
+    @property
+    def allowed(self) -> str:
+        return f"a {'' if self.may_be_empty else 'non-empty '}list, each {self.item.allowed}"
+
+    def read(self, typed: object) -> tuple[object, ...]:
+        if isinstance(typed, str):
+            typed = re.findall(r"""[^\s,\[\]"']+""", typed)
+        items = typed if isinstance(typed, list | tuple) else [typed]
+        if not items and not self.may_be_empty:
+            raise ValueError
+        return tuple(dict.fromkeys(self.item.read(item) for item in items))

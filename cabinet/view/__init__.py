@@ -1,0 +1,1 @@
+"""Drawing and sound cues, from engine state and events."""
