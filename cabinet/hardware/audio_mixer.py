@@ -1,0 +1,156 @@
+"""The SDL_mixer library that pygame ships, called directly. Any call here may block.
+
+`pygame.mixer` holds the interpreter lock while it opens a device, which would freeze the picture
+even from another thread, and its audio thread waits for that lock each time an effect ends, which
+starves a small buffer. ctypes lets go of the lock for every call and needs no callback.
+"""
+
+import ctypes
+from ctypes import c_char_p, c_double, c_int, c_void_p
+from pathlib import Path
+
+from cabinet.errors import CabinetError
+
+RATE = 44100
+BUFFER_SAMPLES = 512  # 12 ms: under a frame.
+
+_FULL_VOLUME = 128
+_INIT_AUDIO = 0x10
+_INIT_EVENTS = 0x4000
+_SIGNED_16_BIT = 0x8010
+_DEVICE_IDS = range(1, 17)
+_DEVICE_STOPPED = 0
+_ALL_CHANNELS = _FOR_EVER = -1
+_FADE_OUT_MS = 200
+
+# Result and argument types, for the functions that take or give more than plain ints.
+_SIGNATURES: dict[str, tuple[type | None, ...]] = {
+    "SDL_GetError": (c_char_p,),
+    "SDL_GetAudioDeviceName": (c_char_p, c_int, c_int),
+    "SDL_RWFromFile": (c_void_p, c_char_p, c_char_p),
+    "Mix_OpenAudioDevice": (c_int, c_int, ctypes.c_uint16, c_int, c_int, c_char_p, c_int),
+    "Mix_LoadWAV_RW": (c_void_p, c_void_p, c_int),
+    "Mix_FreeChunk": (None, c_void_p),
+    "Mix_PlayChannelTimed": (c_int, c_int, c_void_p, c_int, c_int),
+    "Mix_LoadMUS": (c_void_p, c_char_p),
+    "Mix_FreeMusic": (None, c_void_p),
+    "Mix_MusicDuration": (c_double, c_void_p),
+    "Mix_GetMusicPosition": (c_double, c_void_p),
+    "Mix_FadeInMusicPos": (c_int, c_void_p, c_int, c_int, c_double),
+}
+
+
+class MixerError(CabinetError):
+    """No output could be opened, or a sound file could not be read."""
+
+
+def _load_library() -> ctypes.CDLL:
+    try:
+        import pygame.mixer
+
+        # A symbol is looked up in the extension's dependencies too: pygame's own SDL.
+        library = ctypes.CDLL(pygame.mixer.__file__)
+        for name, (result, *arguments) in _SIGNATURES.items():
+            function = getattr(library, name)
+            function.restype, function.argtypes = result, arguments
+        # Sound and picture share SDL's event system. Starting it under the interpreter lock,
+        # and keeping it, means that this thread never starts or stops it beside the display.
+        ctypes.PyDLL(pygame.mixer.__file__).SDL_InitSubSystem(_INIT_EVENTS)
+    except (ImportError, OSError, AttributeError) as error:
+        raise MixerError(f"pygame has no SDL2_mixer 2.6 or later: {error}") from error
+    return library
+
+
+class Mixer:
+    """One open output, with its loaded effects and one streamed tune. For one thread only."""
+
+    def __init__(self, device: str, channels: int) -> None:
+        """Open the named output; if it is "" or fails, the default, or else any that works."""
+        self._sdl = _load_library()
+        self._effects: dict[str, int] = {}
+        self._tune: int | None = None
+        if self._sdl.SDL_InitSubSystem(_INIT_AUDIO) != 0:
+            raise MixerError(self._error())
+        # With no sound card, asking ALSA for its default only fills the journal.
+        has_outputs = self._sdl.SDL_GetNumAudioDevices(0) != 0
+        reasons = []
+        # On a Pi the default is the first HDMI socket, even when the monitor is on the second.
+        for name in dict.fromkeys([device, "", *self.devices()]) if has_outputs else ():
+            wanted = (RATE, _SIGNED_16_BIT, 2, BUFFER_SAMPLES, name.encode() or None, 0)
+            if self._sdl.Mix_OpenAudioDevice(*wanted) == 0:
+                self.device = name
+                self._sdl.Mix_AllocateChannels(channels)
+                return
+            reasons.append(self._error())
+        self._sdl.SDL_QuitSubSystem(_INIT_AUDIO)
+        raise MixerError(reasons[0] if reasons else "no sound output was found")
+
+    def devices(self) -> list[str]:
+        count = self._sdl.SDL_GetNumAudioDevices(0)
+        names = (self._sdl.SDL_GetAudioDeviceName(index, 0) for index in range(count))
+        return [name.decode(errors="replace") for name in names if name]
+
+    def is_connected(self) -> bool:
+        # SDL_mixer keeps its device's id to itself, but the process opens no other.
+        status = self._sdl.SDL_GetAudioDeviceStatus
+        return any(status(device_id) != _DEVICE_STOPPED for device_id in _DEVICE_IDS)
+
+    def set_volume(self, gain: float) -> None:
+        volume = round(gain * _FULL_VOLUME)
+        self._sdl.Mix_Volume(_ALL_CHANNELS, volume)
+        self._sdl.Mix_VolumeMusic(volume)
+
+    def load_effect(self, name: str, path: Path) -> None:
+        file = self._sdl.SDL_RWFromFile(bytes(path), b"rb")
+        effect = file and self._sdl.Mix_LoadWAV_RW(file, 1)
+        if not effect:
+            raise MixerError(self._error())
+        self._effects[name] = effect
+
+    def play_effect(self, name: str, channel: int, left: int, right: int) -> None:
+        """Start an effect, if it was loaded, at these strengths (0-255) in the two speakers."""
+        if name in self._effects:
+            self._sdl.Mix_HaltChannel(channel)  # First, as stopping a channel forgets its panning.
+            self._sdl.Mix_SetPanning(channel, left, right)
+            self._sdl.Mix_PlayChannelTimed(channel, self._effects[name], 0, _FOR_EVER)
+
+    def play_tune(self, path: Path, keep_place: bool) -> None:
+        """Loop a tune: from the top, or from as far through it as the last one had got."""
+        tune = self._sdl.Mix_LoadMUS(bytes(path))
+        if not tune:
+            reason = self._error()
+            self._drop_tune()
+            raise MixerError(reason)
+        start = self._share_played() * self._sdl.Mix_MusicDuration(tune) if keep_place else 0.0
+        self._drop_tune()
+        self._tune = tune
+        if self._sdl.Mix_FadeInMusicPos(tune, _FOR_EVER, 0, start) != 0:
+            raise MixerError(self._error())
+
+    def fade_tune(self) -> None:
+        self._sdl.Mix_FadeOutMusic(_FADE_OUT_MS)
+
+    def close(self) -> None:
+        self._drop_tune()
+        for effect in self._effects.values():
+            self._sdl.Mix_FreeChunk(effect)
+        self._effects.clear()
+        self._sdl.Mix_CloseAudio()
+        self._sdl.SDL_QuitSubSystem(_INIT_AUDIO)
+
+    def _share_played(self) -> float:
+        if self._tune is None:
+            return 0.0
+        length: float = self._sdl.Mix_MusicDuration(self._tune)
+        place: float = self._sdl.Mix_GetMusicPosition(self._tune)
+        return place / length if 0 <= place < length else 0.0
+
+    def _drop_tune(self) -> None:
+        self._sdl.Mix_HaltMusic()
+        if self._tune is not None:
+            self._sdl.Mix_FreeMusic(self._tune)
+            self._tune = None
+
+    def _error(self) -> str:
+        reason: bytes = self._sdl.SDL_GetError()
+        return reason.decode(errors="replace")

@@ -1,0 +1,169 @@
+"""The thread that owns the sound device, and brings it into line with what the cabinet wants."""
+
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from cabinet import log
+from cabinet.errors import CabinetError
+from cabinet.hardware.audio_names import EFFECTS, effect_file, tune_file
+
+if TYPE_CHECKING:
+    from cabinet.hardware.audio_mixer import Mixer
+
+CHECK_SECONDS = 1.0
+# Failed attempts grow further apart, because ALSA writes to the journal at each one.
+LONGEST_RETRY_SECONDS = 30.0
+STAND_IN_SECONDS = 30.0
+# An effect that is this late would no longer match the picture. A coin's is better late.
+STALE_SECONDS = 0.5
+STALE_COIN_SECONDS = 5.0
+DECIBELS_A_STEP = 3
+CLOSE_SECONDS = 2.0
+
+_SPEAKERS = {None: (255, 255), 0: (255, 120), 1: (120, 255)}
+# Each effect has its own channel on each side, so none is ever dropped for want of one.
+_CHANNELS = [(name, side) for name in EFFECTS for side in _SPEAKERS]
+
+
+class Wanted(NamedTuple):
+    device: str = ""
+    volume: int = 0
+    tune: str | None = None
+    hurry: bool = False
+
+
+class AudioWorker:
+    """The public methods and attributes are for the frame loop; only `close` waits."""
+
+    def __init__(self, folder: Path) -> None:
+        self.devices: list[str] = []
+        self.device_problem = ""
+        self.file_problem = ""
+        self._folder = folder
+        self._wanted = Wanted()
+        self._requests: dict[tuple[str, int | None], float] = {}
+        self._wake = threading.Event()
+        self._closing = False
+        self._thread = threading.Thread(target=self._run, name="audio", daemon=True)
+        self._mixer: Mixer | None = None
+        self._applied = Wanted()
+        self._check_at = self._opened_at = 0.0
+        self._retry_seconds = CHECK_SECONDS
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def want(self, wanted: Wanted) -> None:
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._wake.set()
+
+    def play(self, name: str, side: int | None) -> None:
+        self._requests[name, side] = time.monotonic()
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self._wake.set()
+        if self._thread.is_alive():
+            self._thread.join(CLOSE_SECONDS)  # A hung device must not hold up a shutdown.
+
+    def _run(self) -> None:
+        while not self._closing:
+            try:
+                self._serve(self._wanted)
+            except Exception as error:
+                if not isinstance(error, CabinetError):
+                    log.exception("audio", error)
+                self._close_mixer()
+                self.devices = []
+                self._report_device(f"No sound: {error}")
+                self._check_at = time.monotonic() + self._retry_seconds
+                self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS)
+            self._wake.wait(max(0.0, self._check_at - time.monotonic()))
+            self._wake.clear()
+        self._close_mixer()
+
+    def _serve(self, wanted: Wanted) -> None:
+        if wanted.device != self._applied.device:
+            self._close_mixer()
+            self._applied = Wanted(wanted.device)
+            self._check_at = 0.0
+        if self._should_try_chosen_output(wanted):
+            self._close_mixer()
+            self._check_at = 0.0
+        if time.monotonic() >= self._check_at:
+            if self._mixer is None:
+                self._open(wanted.device)
+            elif self._mixer.is_connected():
+                self.devices = self._mixer.devices()
+            else:
+                raise CabinetError("the sound output was disconnected")
+            self._check_at = time.monotonic() + CHECK_SECONDS
+        if self._mixer is not None:
+            self._apply(self._mixer, wanted)
+
+    def _should_try_chosen_output(self, wanted: Wanted) -> bool:
+        """Whether to leave a stand-in. That breaks the sound, so it waits for a tune to end."""
+        if self._mixer is None or self._mixer.device == wanted.device:
+            return False
+        between_tunes = self._applied.tune is None or self._applied.tune != wanted.tune
+        rested = time.monotonic() - self._opened_at >= STAND_IN_SECONDS
+        return between_tunes and rested and wanted.device in ("", *self.devices)
+
+    def _open(self, device: str) -> None:
+        from cabinet.hardware.audio_mixer import Mixer
+
+        self._mixer = mixer = Mixer(device, len(_CHANNELS))
+        mixer.set_volume(0.0)
+        self._opened_at = time.monotonic()
+        self._applied = Wanted(device)
+        self._retry_seconds = CHECK_SECONDS
+        for name in EFFECTS:
+            path = effect_file(self._folder, name)
+            try:
+                mixer.load_effect(name, path)
+            except CabinetError as error:
+                self._report_file(path, error)
+        self.devices = mixer.devices()
+        missing = device and mixer.device != device
+        self._report_device(f'Sound output "{device}" is not available' if missing else "")
+
+    def _apply(self, mixer: "Mixer", wanted: Wanted) -> None:
+        applied, self._applied = self._applied, wanted
+        if wanted.volume != applied.volume:
+            gain = 10 ** ((wanted.volume - 10) * DECIBELS_A_STEP / 20)
+            mixer.set_volume(gain if wanted.volume else 0.0)
+        while self._requests:
+            (name, side), asked_at = self._requests.popitem()
+            patience = STALE_COIN_SECONDS if name == "coin" else STALE_SECONDS
+            if time.monotonic() - asked_at < patience:
+                mixer.play_effect(name, _CHANNELS.index((name, side)), *_SPEAKERS[side])
+        if (wanted.tune, wanted.hurry) == (applied.tune, applied.hurry):
+            return
+        if wanted.tune is None:
+            mixer.fade_tune()
+            return
+        path = tune_file(self._folder, wanted.tune, wanted.hurry)
+        try:
+            mixer.play_tune(path, keep_place=wanted.tune == applied.tune)
+        except CabinetError as error:
+            self._report_file(path, error)
+
+    def _close_mixer(self) -> None:
+        mixer, self._mixer = self._mixer, None
+        if mixer is not None:
+            mixer.close()
+
+    def _report_device(self, problem: str) -> None:
+        if problem != self.device_problem:
+            log.event("sound", problem=problem or "none")
+        self.device_problem = problem
+
+    def _report_file(self, path: Path, error: CabinetError) -> None:
+        problem = f"Sound file {path.name} cannot be played: {error}"
+        if problem != self.file_problem:
+            log.event("sound", problem=problem)
+        self.file_problem = problem
