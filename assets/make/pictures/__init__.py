@@ -1,0 +1,1 @@
+"""Paints everything in assets/pictures. Run `python -m assets.make.pictures`."""

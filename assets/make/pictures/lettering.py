@@ -1,0 +1,47 @@
+"""The four sizes of the font, in white, for the cabinet to tint."""
+
+import math
+from typing import NamedTuple
+
+from PIL import Image
+
+from assets.make.pictures.glyphs import BROAD, GLYPHS, strokes
+from assets.make.pictures.paint import Picture
+from cabinet.view.layout import LINE_HEIGHT, SMALL
+from cabinet.view.palette import INK, WHITE
+
+
+class Cut(NamedTuple):
+    unit: tuple[float, float]
+    pen: int
+    outline: int
+    drop: int
+
+
+CUTS = {
+    "small": Cut((1, 1), 2, 1, 0),
+    "normal": Cut((1.5, 1.55), 4, 2, 1),
+    "large": Cut((2.5, 2.45), 7, 3, 3),
+    "huge": Cut((4.1, 4), 12, 4, 5),
+}
+
+
+def paint() -> dict[str, Image.Image]:
+    return {f"{size}/{character}": _glyph(character, size) for size in CUTS for character in GLYPHS}
+
+
+def _glyph(character: str, size: str) -> Image.Image:
+    (across, down), pen, outline, drop = CUTS[size]
+    if size != SMALL:
+        across *= BROAD.get(character, 1)
+    paths = strokes(character, (across, down), snap=pen <= 4)
+    xs = [x for path in paths for x, _ in path] or [0, across]
+    # Digits share one width, so that a score does not jitter as it counts.
+    left, right = (0, 6 * across) if size == SMALL or character.isdigit() else (min(xs), max(xs))
+    margin = pen / 2 + outline
+    picture = Picture(math.ceil(right - left + 2 * margin), LINE_HEIGHT[size])
+    paths = [[(x - left + margin, y + margin) for x, y in path] for path in paths]
+    edge = picture.lines(paths, pen + 2 * outline)
+    picture.fill(edge | edge.moved(0, drop / 2) | edge.moved(0, drop), INK)
+    picture.fill(picture.lines(paths, pen), WHITE)
+    return picture.finished()

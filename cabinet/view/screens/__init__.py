@@ -1,0 +1,1 @@
+"""One class a screen: plain data in, a whole picture out."""
