@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can hold. Each reads what people type, and says what it allows."""
+"""The kinds of value that a setting holds. Each reads what people type and says what it allows."""
 
 import re
 from dataclasses import dataclass

@@ -1,0 +1,80 @@
+"""`cabinet settings`: show, check or change the settings."""
+
+import argparse
+import dataclasses
+import json
+from pathlib import Path
+
+from cabinet.cli.options import add_places
+from cabinet.settings import editing, files
+from cabinet.settings.checking import SettingsError, read_value
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_places(parser)
+    parser.set_defaults(action=_show, json=False)
+    actions = parser.add_subparsers(metavar="ACTION")
+    parsers = {}
+    for name, action, summary in (
+        ("show", _show, "print the settings in force"),
+        ("check", _check, "say whether the file is good"),
+        ("set", _set, "change settings, keeping the file's comments"),
+        ("init", _init, "write a commented file, if there is none"),
+        ("adopt", _adopt, "check another file and make it the settings file"),
+    ):
+        parsers[name] = actions.add_parser(name, help=summary, description=summary)
+        parsers[name].set_defaults(action=action)
+        add_places(parsers[name], nested=True)
+    parsers["show"].add_argument("--json", action="store_true", help="print JSON")
+    parsers["set"].add_argument(
+        "pairs", nargs="+", metavar="KEY VALUE", help="such as: money.coins_per_credit 2"
+    )
+    parsers["adopt"].add_argument(
+        "file", type=Path, metavar="FILE", help="renamed to FILE.adopted or FILE.rejected"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    arguments.action(arguments)
+    return 0
+
+
+def _show(arguments: argparse.Namespace) -> None:
+    settings = files.load(arguments.config)
+    if arguments.json:
+        print(json.dumps(dataclasses.asdict(settings), indent=2))
+    else:
+        print(editing.commented_text(settings), end="")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    files.load(arguments.config)
+    verdict = "good" if arguments.config.exists() else "no such file, so the defaults apply"
+    print(f"{arguments.config}: {verdict}")
+
+
+def _set(arguments: argparse.Namespace) -> None:
+    keys, typed = [key.lower() for key in arguments.pairs[::2]], arguments.pairs[1::2]
+    if len(keys) != len(typed):
+        raise SettingsError(f"{keys[-1]} has no value; write: cabinet settings set KEY VALUE")
+    values = {key: read_value(key, value) for key, value in zip(keys, typed, strict=True)}
+    editing.update(arguments.config, values)
+    for key, value in values.items():
+        print(f"{key} = {editing.as_toml(value)}")
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    if arguments.config.exists():
+        print(f"{arguments.config}: kept as it is")
+    else:
+        editing.replace_whole(arguments.config, editing.commented_text())
+        print(f"{arguments.config}: written")
+
+
+def _adopt(arguments: argparse.Namespace) -> None:
+    if not arguments.file.is_file():
+        raise SettingsError(f"{arguments.file}: no such file")
+    if arguments.file.resolve() == arguments.config.resolve():
+        raise SettingsError(f"{arguments.file}: is the settings file already")
+    editing.adopt(arguments.file, arguments.config)
+    print(f"{arguments.file}: adopted as {arguments.config}")

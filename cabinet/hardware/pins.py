@@ -1,0 +1,47 @@
+"""Choose the GPIO driver, with no silent fallback."""
+
+import fcntl
+import os
+from pathlib import Path
+from typing import Any
+
+from cabinet.errors import CabinetError
+
+HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+_GET_CHIP_INFO = 0x8044B401  # Answers with name[32], label[32] and the number of lines.
+
+
+def find_chip(devices: Path = Path("/dev")) -> int | None:
+    """The number of the header's GPIO chip. It changes between kernels; the label does not."""
+    labels: dict[str, int] = {}
+    for path in sorted(devices.glob("gpiochip[0-9]*"), reverse=True):
+        try:
+            with path.open("rb", buffering=0) as chip:
+                info = fcntl.ioctl(chip, _GET_CHIP_INFO, bytes(68))
+        except OSError:
+            continue
+        label = info[32:64].rstrip(b"\0").decode(errors="replace")
+        labels[label] = int(path.name.removeprefix("gpiochip"))
+    return next((labels[label] for label in HEADER_CHIPS if label in labels), None)
+
+
+def open_factory() -> Any:
+    """gpiozero's pin factory: the one already chosen, else lgpio on the header's chip."""
+    from gpiozero import Device
+
+    try:
+        if Device.pin_factory is None and os.environ.get("GPIOZERO_PIN_FACTORY"):
+            Device.ensure_pin_factory()
+        if Device.pin_factory is not None:
+            return Device.pin_factory
+        chip = find_chip()
+        if chip is None:
+            raise CabinetError("no Raspberry Pi GPIO chip can be opened")
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+        Device.pin_factory = LGPIOFactory(chip=chip)
+    except CabinetError:
+        raise
+    except Exception as error:  # lgpio raises its own kinds, and an empty lgpio AttributeError.
+        raise CabinetError(f"the GPIO driver failed: {error}") from error
+    return Device.pin_factory

@@ -1,0 +1,102 @@
+"""Switch contacts: debouncing, and what the panel did in one tick."""
+
+from typing import NamedTuple
+
+from engine import controls
+
+PLAYER_SWITCHES = ("up", "down", "left", "right", "a", "b", "start")
+SWITCHES = (
+    *(f"p{player}_{name}" for player in (1, 2) for name in PLAYER_SWITCHES),
+    "test",
+    "service",
+)
+# A contact that closes again sooner than this after opening has only bounced.
+SETTLE_SECONDS = 0.012
+
+_CONTROL_BITS = {
+    f"p{side + 1}_{name}": (side, bit)
+    for side in (0, 1)
+    for name, bit in (
+        ("up", controls.UP),
+        ("down", controls.DOWN),
+        ("left", controls.LEFT),
+        ("right", controls.RIGHT),
+        ("a", controls.A),
+        ("b", controls.B),
+    )
+}
+_MOST_QUEUED_PRESSES = 2
+
+
+class Edge(NamedTuple):
+    wire: str  # Such as "pin 4" or "usb-1.2/input0 key 288".
+    closed: bool
+    at: float | None  # None: this is how the wire was found, which is not a press.
+
+
+class Inputs(NamedTuple):
+    """One tick of the panel, by switch name and by wire."""
+
+    held: frozenset[str] = frozenset()
+    pressed: frozenset[str] = frozenset()  # Fresh in this tick.
+    repeated: frozenset[str] = frozenset()  # Fresh, or held long enough to repeat.
+    wires_held: frozenset[str] = frozenset()
+    wires_pressed: frozenset[str] = frozenset()
+
+    def controls(self) -> tuple[int, int]:
+        bits = [0, 0]
+        for switch in self.held:
+            side, bit = _CONTROL_BITS.get(switch, (0, 0))
+            bits[side] |= bit
+        return bits[0], bits[1]
+
+    def side_pressing(self, *names: str) -> int | None:
+        """The side on which one of these is fresh, if there is one."""
+        return next((side for side in (0, 1) if self.pressed_by(side, *names)), None)
+
+    def pressed_by(self, side: int, *names: str) -> bool:
+        return bool(self.pressed) and any(f"p{side + 1}_{name}" in self.pressed for name in names)
+
+    def step(self, side: int, less: str, more: str, *, repeat: bool = False) -> int:
+        """-1, 0 or 1 along one axis of a stick."""
+        fresh = self.repeated if repeat else self.pressed
+        return (f"p{side + 1}_{more}" in fresh) - (f"p{side + 1}_{less}" in fresh)
+
+
+NOTHING = Inputs()
+
+
+class Contact:
+    """One switch. The first edge of a press counts at once; only its release has to settle."""
+
+    __slots__ = ("_opened_at", "_presses", "closed", "held_ticks")
+
+    def __init__(self) -> None:
+        self.closed = False
+        self.held_ticks = 0
+        self._opened_at = float("-inf")
+        self._presses = 0
+
+    @property
+    def at_rest(self) -> bool:
+        return not self.held_ticks and not self._presses
+
+    def change(self, closed: bool, at: float | None) -> None:
+        if at is not None and closed != self.closed:
+            if not closed:
+                self._opened_at = at
+            elif at - self._opened_at >= SETTLE_SECONDS:
+                self._presses = min(self._presses + 1, _MOST_QUEUED_PRESSES)
+        self.closed = closed
+
+    def tick(self, now: float) -> None:
+        """Advance `held_ticks`, which is 1 on a fresh press however short it was."""
+        if self._presses and self.held_ticks:
+            self.held_ticks = 0  # The game must see a release between two presses.
+        elif self._presses:
+            self._presses -= 1
+            self.held_ticks = 1
+        elif self.held_ticks and (self.closed or now - self._opened_at < SETTLE_SECONDS):
+            self.held_ticks += 1
+        else:
+            self.held_ticks = 0

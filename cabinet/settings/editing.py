@@ -1,0 +1,95 @@
+"""Change `cabinet.toml` atomically, keeping the operator's comments."""
+
+import json
+import shutil
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from cabinet.paths import write_atomically
+from cabinet.settings import files, typing_slips
+from cabinet.settings.checking import FORMAT_VERSION, SettingsError, parse
+from cabinet.settings.table import DEFAULTS, SECTIONS, TABLE, Settings
+
+
+def as_toml(value: object) -> str:
+    return json.dumps("none" if value is None else value, ensure_ascii=False)
+
+
+def commented_text(settings: Settings = DEFAULTS) -> str:
+    """A whole file, with each key explained."""
+    lines = [
+        "# Starfall settings. Every key is optional. The cabinet picks up changes as it runs.",
+        f"version = {FORMAT_VERSION}",
+    ]
+    for section in SECTIONS:
+        lines += ["", f"[{section}]"]
+        for key, setting in TABLE.items():
+            if setting.section == section:
+                entry = f"{setting.name} = {as_toml(settings.get(key))}"
+                lines.append(f"{entry:<24} # {setting.help}")
+    return "\n".join(lines) + "\n"
+
+
+def update(path: Path, values: Mapping[str, object]) -> None:
+    """Set dotted keys to clean values. The file is left alone unless the result is good."""
+    typed = files.read_text(path)
+    text = typing_slips.mend(typed) or commented_text()
+    try:
+        document = tomlkit.parse(text)
+        for key, value in values.items():
+            _put(document, key, value)
+    except (TOMLKitError, TypeError, RecursionError) as error:
+        parse(text, str(path))  # Its message names the line.
+        raise SettingsError(f"{path}: cannot be edited: {error}") from None
+    text = tomlkit.dumps(document)
+    parse(text, str(path))
+    _write(path, text.replace("\n", "\r\n") if "\r\n" in typed else text)
+
+
+def replace_whole(path: Path, text: str) -> None:
+    """Write a new file, keeping the old one beside it as `.previous`."""
+    if path.is_file():
+        previous = path.with_name(path.name + ".previous")
+        write_atomically(previous, b"")  # Gives the copy the right owner.
+        shutil.copyfile(path, previous)
+    _write(path, text)
+
+
+def adopt(offered: Path, config: Path) -> None:
+    """Take a file left on the boot partition, once: it is renamed whether good or bad."""
+    try:
+        files.load(offered)
+    except SettingsError as error:
+        write_atomically(offered.with_name(offered.name + ".error.txt"), f"{error}\r\n".encode())
+        offered.replace(offered.with_name(offered.name + ".rejected"))
+        raise
+    replace_whole(config, files.read_text(offered))
+    offered.replace(offered.with_name(offered.name + ".adopted"))
+    offered.with_name(offered.name + ".error.txt").unlink(missing_ok=True)
+
+
+def _put(document: MutableMapping[str, Any], key: str, value: object) -> None:
+    section, name = key.split(".")
+    headings = _spellings(document, section)
+    if not headings:
+        document[section] = tomlkit.table()
+        headings = [section]
+    tables = [document[heading] for heading in headings]
+    table = next((table for table in tables if _spellings(table, name)), tables[0])
+    plain = list(value) if isinstance(value, tuple) else "none" if value is None else value
+    table[next(iter(_spellings(table, name)), name)] = plain
+
+
+def _spellings(table: Mapping[str, Any], name: str) -> list[str]:
+    return [typed for typed in table if str(typed).strip().lower() == name]
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text.encode())
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot be saved: {error.strerror}") from None

@@ -1,0 +1,59 @@
+"""Read `cabinet.toml`, falling back to the last good one."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from cabinet.paths import write_atomically
+from cabinet.settings import typing_slips
+from cabinet.settings.checking import SettingsError, parse
+from cabinet.settings.table import DEFAULTS, Settings
+
+__all__ = ["SettingsError", "load", "load_or_last_good", "read_text", "remember_good"]
+
+MAX_BYTES = 1_000_000
+_LAST_GOOD = "last-good.toml"
+
+
+def read_text(path: Path) -> str:
+    """The file's text as typed; empty if there is no file."""
+    try:
+        # Without O_NONBLOCK, a pipe in the file's place would hang the kiosk.
+        with open(path, "rb", opener=lambda name, how: os.open(name, how | os.O_NONBLOCK)) as file:
+            content = file.read(MAX_BYTES + 1) or b""
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise SettingsError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise SettingsError(f"{path}: is over 1 MB, too large to be a settings file")
+    try:
+        return typing_slips.decode(content)
+    except UnicodeError:
+        raise SettingsError(f"{path}: is not text; save it as UTF-8") from None
+
+
+def load(path: Path) -> Settings:
+    return parse(typing_slips.mend(read_text(path)), str(path))
+
+
+def load_or_last_good(config: Path, state: Path) -> tuple[Settings, str]:
+    """The settings to run on, and what is wrong with the file (empty if nothing is)."""
+    try:
+        return load(config), ""
+    except SettingsError as error:
+        problem = str(error)
+    try:
+        return load(state / _LAST_GOOD), problem
+    except SettingsError:
+        return DEFAULTS, problem
+
+
+def remember_good(config: Path, state: Path) -> None:
+    """Keep a copy of the file, if it is good, to boot on should it go bad."""
+    copy = state / _LAST_GOOD
+    with contextlib.suppress(SettingsError, OSError):
+        text = read_text(config)
+        parse(typing_slips.mend(text), str(config))
+        if not copy.exists() or copy.read_bytes() != text.encode():
+            write_atomically(copy, text.encode())

@@ -1,0 +1,114 @@
+"""The running kiosk's settings: follows the file, and saves changes off the frame loop."""
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+
+from cabinet import log
+from cabinet.settings import files
+from cabinet.settings.checking import SettingsError, check_together
+
+_LOOK_SECONDS = 0.5
+
+
+class SettingsStore:
+    def __init__(self, config: Path, state: Path) -> None:
+        self._config, self._state = config, state
+        self._seen = self._signature()
+        self.current, self.file_problem = files.load_or_last_good(config, state)
+        self.save_problem = ""
+        if self.file_problem:
+            log.event("settings", state="bad", problem=self.file_problem)
+        self._unsaved: dict[str, object] = {}
+        self._replace_asked = False
+        self._changing = threading.Lock()  # Held briefly, so the frame loop may take it.
+        self._syncing = threading.Lock()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._follow, name="settings", daemon=True)
+        self._thread.start()
+
+    @property
+    def problem(self) -> str:
+        """What the operator should be told, without the long path."""
+        problem = self.file_problem or self.save_problem
+        return problem.replace(str(self._config), self._config.name)
+
+    def change(self, values: Mapping[str, object]) -> None:
+        """Apply clean values now, and save them soon. Raises if they contradict the rest."""
+        with self._changing:
+            changed = self.current.changed(values)
+            check_together(changed)
+            self.current = changed
+            self._unsaved.update(values)
+
+    def replace_bad_file(self) -> None:
+        """The operator has agreed: write the settings in force over a bad file."""
+        self._replace_asked = True
+        self.file_problem = ""
+
+    def sync(self) -> None:
+        """Save what is waiting, then read the file if it has changed. This waits for the disk."""
+        with self._syncing:
+            try:
+                self._save()
+                self.save_problem = ""
+            except (SettingsError, OSError) as error:
+                if str(error) != self.save_problem:
+                    log.event("settings", state="unsaved", problem=error)
+                self.save_problem = str(error)
+            self._reload()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+        self.sync()
+
+    def _follow(self) -> None:
+        with self._syncing:
+            files.remember_good(self._config, self._state)
+        while not self._closing.wait(_LOOK_SECONDS):
+            try:
+                self.sync()
+            except Exception as error:  # The next change to the file must still be seen.
+                log.exception("settings", error)
+
+    def _save(self) -> None:
+        with self._changing:
+            saving, settings = dict(self._unsaved), self.current
+        if not saving and not self._replace_asked:
+            return
+        from cabinet.settings import editing  # tomlkit is slow to import.
+
+        if self._replace_asked:
+            editing.replace_whole(self._config, editing.commented_text(settings))
+            self._replace_asked = False
+        else:
+            files.load(self._config)  # Raises for a bad file, which is never overwritten unasked.
+            editing.update(self._config, saving)
+        with self._changing:
+            for key, value in saving.items():
+                if self._unsaved[key] == value:
+                    del self._unsaved[key]
+
+    def _reload(self) -> None:
+        signature = self._signature()
+        if signature == self._seen:
+            return
+        self._seen = signature
+        try:
+            loaded = files.load(self._config)
+        except SettingsError as error:
+            self.file_problem = str(error)
+            log.event("settings", state="bad", problem=error)
+            return
+        with self._changing:
+            self.current, self.file_problem = loaded.changed(self._unsaved), ""
+        files.remember_good(self._config, self._state)
+        log.event("settings", state="loaded")
+
+    def _signature(self) -> tuple[int, ...]:
+        try:
+            status = self._config.stat()
+        except OSError:
+            return ()
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
