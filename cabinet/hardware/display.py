@@ -1,0 +1,151 @@
+"""Opens the video output that the settings ask for, and never an unseen one by accident."""
+
+import os
+import time
+
+import pygame
+
+from cabinet import log
+from cabinet.hardware import machine
+from cabinet.hardware.display_base import (
+    CANVAS_SIZE,
+    TELEVISION_MODES,
+    Display,
+    DisplayUnavailable,
+    Size,
+    fit,
+    start_sdl,
+    turned,
+    turned_size,
+)
+from cabinet.settings.table import DisplaySettings
+
+__all__ = ["CANVAS_SIZE", "Display", "DisplayUnavailable", "open_display"]
+
+_DESKTOP_DRIVERS = ("x11", "wayland", "cocoa")
+
+
+def open_display(settings: DisplaySettings) -> Display:
+    """Open the output at once, or raise DisplayUnavailable. Close any earlier one first."""
+    kinds = [settings.output]
+    if settings.output == "auto":
+        kinds = ["window"] if machine.has_desktop() else ["kms", "fbdev"]
+    problems: list[str] = []
+    for kind in kinds:
+        try:
+            display = _OPENERS[kind](settings.rotate)
+        except (DisplayUnavailable, pygame.error) as error:
+            pygame.display.quit()
+            problems.append(f"{kind}: {error}")
+        else:
+            if problems:
+                log.event("display_fallback", output=kind, because=problems[0])
+            return display
+    raise DisplayUnavailable("; ".join(problems))
+
+
+class _SdlDisplay(Display):
+    def __init__(self, kind: str, screen: pygame.Surface, rotate: int) -> None:
+        self.kind = kind
+        self._rotate = rotate
+        self._picture = screen.subsurface(fit(turned_size(rotate), screen.get_size()))
+        self._direct = not rotate and screen.get_size() == CANVAS_SIZE
+        self.canvas = screen if self._direct else pygame.Surface(CANVAS_SIZE, 0, screen)
+
+    def show(self) -> None:
+        try:
+            if not self._direct:
+                self._transfer(turned(self.canvas, self._rotate))
+            pygame.display.flip()
+        except pygame.error as error:
+            raise DisplayUnavailable(f"{self.kind}: {error}") from error
+
+    def _transfer(self, picture: pygame.Surface) -> None:
+        size = self._picture.get_size()
+        if size == picture.get_size():
+            self._picture.blit(picture, (0, 0))
+        else:
+            pygame.transform.smoothscale(picture, size, self._picture)
+
+
+class _KmsDisplay(_SdlDisplay):
+    def __init__(self, card: int, rotate: int) -> None:
+        os.environ["SDL_KMSDRM_DEVICE_INDEX"] = str(card)
+        start_sdl("kmsdrm")
+        size = _surface_size(pygame.display.get_desktop_sizes()[0], rotate)
+        screen = pygame.display.set_mode(size, pygame.FULLSCREEN | pygame.SCALED, vsync=1)
+        pygame.mouse.set_visible(False)
+        super().__init__("kms", screen, rotate)
+        self._device = machine.ROOT / f"dev/dri/card{card}"
+        self._next_check = 0.0
+
+    def show(self) -> None:
+        # Early in a boot the firmware's card gives way to the real one, and SDL does not notice.
+        if time.monotonic() >= self._next_check:
+            self._next_check = time.monotonic() + 1
+            if not self._device.exists():
+                raise DisplayUnavailable(f"kms: {self._device} has gone")
+        super().show()
+
+
+def _surface_size(mode: Size, rotate: int) -> Size:
+    """The GPU enlarges sharply, but would drop strokes of text in shrinking, or squash a TV's."""
+    width, height = size = turned_size(rotate)
+    return mode if mode in TELEVISION_MODES or mode[0] < width or mode[1] < height else size
+
+
+def _open_kms(rotate: int) -> Display:
+    sockets = machine.connectors()
+    if not sockets:
+        raise DisplayUnavailable(
+            "there is no graphics card (on a Pi, put dtoverlay=vc4-kms-v3d in config.txt)"
+        )
+    problem = "no monitor is connected (plug it in and switch it on)"
+    for card in sorted({socket.card for socket in sockets if socket.status == "connected"}):
+        try:
+            return _KmsDisplay(card, rotate)
+        except pygame.error as error:
+            problem = f"{error} ({_kms_cure(card, str(error))})"
+    raise DisplayUnavailable(problem)
+
+
+def _kms_cure(card: int, message: str) -> str:
+    device = machine.ROOT / f"dev/dri/card{card}"
+    if not getattr(pygame, "IS_CE", False):
+        return "this pygame has no KMSDRM driver: pip uninstall pygame, then pip install pygame-ce"
+    if not device.exists():
+        return f"{device} is hidden: take PrivateDevices out of the unit"
+    if not os.access(device, os.R_OK | os.W_OK):
+        return f"{device} is closed to this user: sudo usermod -aG video,render $USER"
+    if "EGL" in message or "gbm" in message.lower():
+        return "sudo apt install libegl1 libgles2 libgbm1 libgl1-mesa-dri"
+    return "another program may have the display; `sudo cabinet doctor` finds the cause"
+
+
+def _open_framebuffer(rotate: int) -> Display:
+    from cabinet.hardware.framebuffer import FramebufferDisplay
+
+    return FramebufferDisplay(rotate)
+
+
+def _open_window(rotate: int) -> Display:
+    if not machine.has_desktop():
+        raise DisplayUnavailable("there is no desktop (cabinet settings set display.output auto)")
+    wanted = os.environ.get("SDL_VIDEODRIVER", "")
+    start_sdl(wanted if wanted in _DESKTOP_DRIVERS else ",".join(_DESKTOP_DRIVERS))
+    pygame.display.set_caption("Starfall")
+    screen = pygame.display.set_mode(turned_size(rotate), pygame.RESIZABLE | pygame.SCALED)
+    return _SdlDisplay("window", screen, rotate)
+
+
+def _open_unseen(rotate: int) -> Display:
+    start_sdl("dummy")
+    return _SdlDisplay("none", pygame.display.set_mode(turned_size(rotate)), rotate)
+
+
+_OPENERS = {
+    "kms": _open_kms,
+    "fbdev": _open_framebuffer,
+    "window": _open_window,
+    "none": _open_unseen,
+}

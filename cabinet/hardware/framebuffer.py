@@ -1,0 +1,99 @@
+"""Draws straight into /dev/fb0, for small panels and where KMS fails. SDL 2 has no such driver."""
+
+import contextlib
+import fcntl
+import mmap
+import os
+import struct
+
+import pygame
+
+from cabinet.hardware import machine
+from cabinet.hardware.display_base import CANVAS_SIZE, Display, DisplayUnavailable, start_sdl
+from cabinet.hardware.framebuffer_pixels import Converter, Layout
+
+# From linux/fb.h and linux/kd.h.
+GET_VSCREENINFO = 0x4600
+GET_FSCREENINFO = 0x4602
+_BLANK, _UNBLANK = 0x4611, 0
+_WAIT_FOR_VSYNC = 0x40044620
+_SET_CONSOLE_MODE, _TEXT, _GRAPHICS = 0x4B3A, 0, 1
+_SET_KEYBOARD_MODE, _UNICODE, _MUTED = 0x4B45, 3, 4
+_INFO_BYTES = 160
+_STDIN = 0
+
+
+class FramebufferDisplay(Display):
+    kind = "fbdev"
+
+    def __init__(self, rotate: int) -> None:
+        self._path = machine.ROOT / "dev/fb0"
+        if machine.framebuffer_is_unplugged():
+            raise DisplayUnavailable("no monitor is connected (plug it in and switch it on)")
+        try:
+            with contextlib.ExitStack() as undo:
+                self._device = os.open(self._path, os.O_RDWR)
+                undo.callback(os.close, self._device)
+                self._layout = _read_layout(self._device)
+                memory = undo.enter_context(mmap.mmap(self._device, self._layout.length))
+                start_sdl("dummy")  # For the event queue and Surface.convert.
+                self.canvas = pygame.display.set_mode(CANVAS_SIZE)
+                _take_console(undo)
+                _try_ioctl(self._device, _BLANK, _UNBLANK)
+                self._converter = Converter(self._layout, memory, rotate)
+                self._undo = undo.pop_all()
+        except FileNotFoundError:
+            raise DisplayUnavailable(f"there is no {self._path}") from None
+        except PermissionError:
+            raise DisplayUnavailable(
+                f"{self._path} is closed to this user (sudo usermod -aG video $USER)"
+            ) from None
+        except (OSError, ValueError) as error:
+            raise DisplayUnavailable(f"{self._path} cannot be used: {error}") from error
+
+    def show(self) -> None:
+        # The firmware's framebuffer is replaced when the real driver loads, early in a boot.
+        try:
+            if _read_layout(self._device) != self._layout:
+                raise DisplayUnavailable(f"{self._path} has changed its mode")
+        except (OSError, ValueError) as error:
+            raise DisplayUnavailable(f"{self._path} has gone: {error}") from error
+        _try_ioctl(self._device, _WAIT_FOR_VSYNC, bytes(4))
+        self._converter.write(self.canvas)
+
+    def close(self) -> None:
+        self._undo.close()
+        super().close()
+
+
+def _read_layout(device: int) -> Layout:
+    variable = fcntl.ioctl(device, GET_VSCREENINFO, bytes(_INFO_BYTES))
+    fixed = fcntl.ioctl(device, GET_FSCREENINFO, bytes(_INFO_BYTES))
+    width, height, _, _, left, top, bits, _, *channels = struct.unpack_from("20I", variable)
+    if bits not in (16, 24, 32):
+        raise ValueError(f"it has {bits} bits a pixel, and 16, 24 or 32 are needed (fbset -depth)")
+    red, green, blue, alpha = (
+        ((1 << length) - 1) << offset
+        for offset, length in zip(channels[0::3], channels[1::3], strict=True)
+    )
+    stride = struct.unpack_from("16sL4I3HI", fixed)[-1] or width * bits // 8
+    start = top * stride + left * bits // 8
+    return Layout(width, height, bits, stride, (red, green, blue, alpha), start)
+
+
+def _take_console(undo: contextlib.ExitStack) -> None:
+    """Keep the text console, which the unit gives us as standard input, off the picture."""
+    if _try_ioctl(_STDIN, _SET_CONSOLE_MODE, _GRAPHICS):
+        undo.callback(_try_ioctl, _STDIN, _SET_CONSOLE_MODE, _TEXT)
+    # A keyboard encoder's Alt and Left would change console. Run by hand, Ctrl-C must still work.
+    if "NOTIFY_SOCKET" in os.environ and _try_ioctl(_STDIN, _SET_KEYBOARD_MODE, _MUTED):
+        undo.callback(_try_ioctl, _STDIN, _SET_KEYBOARD_MODE, _UNICODE)
+
+
+def _try_ioctl(device: int, request: int, argument: int | bytes) -> bool:
+    """For requests that a driver is free not to support."""
+    try:
+        fcntl.ioctl(device, request, argument)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,81 @@
+"""Turns the canvas into a framebuffer's own pixels: its depth, masks, stride, size and rotation."""
+
+import mmap
+from typing import NamedTuple
+
+import pygame
+
+from cabinet.hardware.display_base import fit, turned, turned_size
+
+RGB565 = (0xF800, 0x07E0, 0x001F, 0)
+XRGB8888 = (0xFF0000, 0x00FF00, 0x0000FF, 0)
+
+
+class Layout(NamedTuple):
+    width: int
+    height: int
+    bits: int
+    stride: int  # Bytes from one row to the next, padding included.
+    masks: tuple[int, int, int, int]  # Red, green, blue, alpha.
+    start: int = 0  # Bytes before the first visible pixel.
+
+    @property
+    def length(self) -> int:
+        return self.start + (self.height - 1) * self.stride + self.width * self.bits // 8
+
+
+class Converter:
+    """Writes frames into `memory`, which it never reads: reading video memory is very slow."""
+
+    def __init__(self, layout: Layout, memory: mmap.mmap | bytearray, rotate: int = 0) -> None:
+        self._memory = memory
+        self._rotate = rotate
+        width, height = turned_size(rotate)
+        area = fit((width, height), (layout.width, layout.height))
+        self._shrunk = area.size if area.height < height else None
+        width, height = self._shrunk or (width, height)
+        self._native = _surface((width, height), layout)
+        self._wide = _surface((area.width, height), layout) if area.width != width else None
+
+        pixel = layout.bits // 8
+        self._row_bytes = area.width * pixel
+        self._first = layout.start + area.top * layout.stride + area.left * pixel
+        self._is_one_block = area.size == (width, height) and (
+            self._row_bytes == layout.stride == self._native.get_pitch()
+        )
+        # Where each row of the picture goes. Copying a row twice is cheaper than scaling it twice.
+        self._places: list[list[int]] = [[] for _ in range(height)]
+        for y in range(area.height):
+            source = (2 * y + 1) * height // (2 * area.height)
+            self._places[source].append(self._first + y * layout.stride)
+
+        black = _surface((layout.width, 1), layout)
+        black.fill("black")
+        blank = black.get_buffer().raw[: layout.width * pixel]
+        for place in range(layout.start, layout.length, layout.stride):
+            memory[place : place + len(blank)] = blank
+
+    def write(self, canvas: pygame.Surface) -> None:
+        picture = turned(canvas, self._rotate)
+        if self._shrunk:  # Averaging keeps text legible on a small panel.
+            picture = pygame.transform.smoothscale(picture, self._shrunk)
+        # Convert before enlarging, while there are fewer pixels.
+        rows = self._native
+        rows.blit(picture, (0, 0))
+        if self._wide:
+            rows = pygame.transform.scale(rows, self._wide.get_size(), self._wide)
+        memory, length, pitch = self._memory, self._row_bytes, rows.get_pitch()
+        with memoryview(rows.get_buffer()) as pixels:  # type: ignore[arg-type]
+            if self._is_one_block:
+                memory[self._first : self._first + len(pixels)] = pixels
+                return
+            for start, places in zip(range(0, len(pixels), pitch), self._places, strict=True):
+                row = pixels[start : start + length]
+                for place in places:
+                    memory[place : place + length] = row
+
+
+def _surface(size: tuple[int, int], layout: Layout) -> pygame.Surface:
+    return pygame.Surface(
+        size, pygame.SRCALPHA if layout.masks[3] else 0, layout.bits, layout.masks
+    )

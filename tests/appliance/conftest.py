@@ -1,0 +1,39 @@
+import pytest
+
+from cabinet.hardware import machine
+
+
+class MadeUpMachine:
+    """A folder that stands in for /sys, /proc and /dev."""
+
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, name, content=""):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def link(self, name, target):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.symlink_to(target)
+
+    def socket(self, card, name, status):
+        self.write(f"sys/class/drm/card{card}-{name}/status", status + "\n")
+        self.write(f"dev/dri/card{card}")
+
+    def become_a_pi(self):
+        self.write("proc/device-tree/model", "Raspberry Pi 4 Model B Rev 1.4\0")
+
+
+@pytest.fixture
+def box(tmp_path, monkeypatch):
+    root = tmp_path / "machine"
+    root.mkdir()
+    monkeypatch.setattr(machine, "ROOT", root)
+    monkeypatch.setattr(machine.sys, "platform", "linux")
+    for variable in ("DISPLAY", "WAYLAND_DISPLAY", "NOTIFY_SOCKET"):
+        monkeypatch.delenv(variable, raising=False)
+    return MadeUpMachine(root)
