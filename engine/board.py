@@ -1,0 +1,288 @@
+"""One player's field through a round: pair, chain, garbage, next pair. Each game subclasses it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine import events, rng
+from engine.chain import Step
+from engine.controls import DOWN, A, B
+from engine.field import GARBAGE, Fall, Field, Piece, Placed
+from engine.grid import PLANE, Cell, Grid, cells_of, flatten, groups
+from engine.pair import Pair, Pieces, fall_speed
+from engine.setup import GameSetup
+from engine.stick import Stick
+from engine.timings import TIMINGS
+
+# A board's phases. OUT and WON last for the rest of the round.
+WAITING = "waiting"  # for the next pair
+STEERING = "steering"
+DROPPING = "dropping"
+CLEARING = "clearing"
+BURYING = "burying"  # garbage is falling
+OUT = "out"
+WON = "won"
+
+_DANGER_ROWS = 3  # free cells, or fewer, under the entry
+
+Deal = Callable[[int, int], Pieces]  # pair n, from 0, when first shown at this level
+
+
+class Tally:
+    """What a player carries from round to round."""
+
+    __slots__ = ("best", "cleared", "score")
+
+    def __init__(self) -> None:
+        self.score = 0
+        self.cleared = 0  # coloured pieces
+        self.best = 0  # the largest blob, or the longest chain
+
+
+class Seat(NamedTuple):
+    """What a session gives a board."""
+
+    setup: GameSetup
+    side: int
+    round: int
+    fighting: bool  # there is an opponent to attack
+    stick: Stick
+    tally: Tally
+    log: list[events.Event]
+
+
+class Blob(NamedTuple):
+    cells: tuple[Cell, ...]
+    colour: int
+    stars: int
+
+
+class Board(ABC):
+    """`field` always holds the result of the phase under way, which `falls` or `clearing` shows."""
+
+    grid: Grid
+    previews_shown: int
+
+    def __init__(self, seat: Seat, deal: Deal, most_garbage: int) -> None:
+        self.setup, self.side, _, self.fighting, self.stick, self.tally, self.log = seat
+        self.timings = TIMINGS[self.setup.rules_version]
+        self.deal = deal
+        self.field = Field()
+        self.pair: Pair | None = None
+        self.previews = [deal(n, self.level) for n in range(self.previews_shown)]
+        self.pairs = 0  # entered in this round
+        self.ticks = 0
+        self.phase = WAITING
+        self.phase_ticks = 0
+        self.phase_length = 1
+        self.falls: tuple[Fall, ...] = ()
+        self.clearing: events.Cleared | None = None
+        self.chain = 0  # steps since the last pair was placed
+        self.energy = 0  # gathered by the chain under way, in a game that throws it at the end
+        self.waiting_garbage = 0
+        self.outbox: list[events.AttackThrown] = []
+        self.speed = 0  # of the pair's own fall
+        self.rested = 0  # ticks that this pair has rested, in all
+        self._hurried_speed = fall_speed(self.timings.hurried_row)
+        self._most_garbage = most_garbage
+        self._garbage_due = 0
+        self._garbage_columns = rng.Rng(self.setup.seed, rng.GARBAGE, seat.round, self.side)
+        self._wedged_at: int | None = None
+        self._drop_ticks = 0
+        self._then: Callable[[], None] = self._enter
+
+    @property
+    def score(self) -> int:
+        return self.tally.score
+
+    @property
+    def level(self) -> int:
+        return 1
+
+    @property
+    def danger(self) -> bool:
+        """The stack under the entry, with the garbage about to fall on it, is near the top."""
+        grid = self.grid
+        coming = min(self.waiting_garbage, self._most_garbage) // grid.columns
+        return self.field.height(grid.entry_column) + coming >= grid.rows - _DANGER_ROWS
+
+    def landing(self) -> list[Placed]:
+        """Where the pair's halves would come to rest if it fell from where it is."""
+        falls = self.pair.landing() if self.pair else []
+        return [Placed(column, row, piece) for column, _, row, piece in falls]
+
+    def blobs(self) -> list[Blob]:
+        """Every linked group of coloured pieces, lone pieces included."""
+        coloured, stars, _, _ = self.field
+        return [
+            Blob(
+                tuple(cells_of(flatten(group))),
+                group.bit_length() // PLANE,
+                (group & stars).bit_count(),
+            )
+            for group in groups(coloured, coloured, self.grid.spread)
+        ]
+
+    def tick(self) -> None:
+        """Advance one tick, after `stick` has been read."""
+        self.ticks += 1
+        self.phase_ticks += 1
+        if self.pair:
+            self._steer(self.pair)
+        elif self.phase_ticks == self.phase_length:
+            self._then()
+
+    def receive(self, amount: int) -> None:
+        """Take an attack that has arrived."""
+        self.waiting_garbage += amount
+        self.log.append(events.AttackArrived(self.side, amount))
+
+    # What each game decides.
+
+    @abstractmethod
+    def _find_step(self, number: int) -> Step | None:
+        """The game's clearing rule, applied to the field."""
+
+    @abstractmethod
+    def _pair_entered(self) -> None:
+        """Set `speed` for the new pair."""
+
+    @abstractmethod
+    def _is_placed(self, resting: bool, moved: bool) -> bool:
+        """Asked in each tick of a pair's life, once it has been steered and has fallen."""
+
+    @abstractmethod
+    def _step_made(self, step: Step) -> int:
+        """Keep the game's own account of a step, and return the ticks that it takes."""
+
+    @abstractmethod
+    def _chain_over(self) -> bool:
+        """Called once for each pair, chain or none. True if the player has won the game."""
+
+    # The life of a pair.
+
+    def _begin(self, phase: str, ticks: int, then: Callable[[], None]) -> None:
+        self._become(phase)
+        self.phase_length, self._then = ticks, then
+
+    def _become(self, phase: str) -> None:
+        self.phase, self.phase_ticks, self.phase_length = phase, 0, 0
+        self.falls, self.clearing = (), None
+
+    def _enter(self) -> None:
+        grid = self.grid
+        if self.field.height(grid.entry_column) >= grid.rows:
+            self._become(OUT)
+            self.log.append(events.PlayerOut(self.side))
+            return
+        self.previews.append(self.deal(self.pairs + self.previews_shown, self.level))
+        self.pairs += 1
+        floors = self.field.floors(grid)
+        self.pair = Pair(self.previews.pop(0), grid, floors, self.timings.most_lifts)
+        self.rested = self.chain = 0
+        self._wedged_at = None
+        self._become(STEERING)
+        self._pair_entered()
+        self.log.append(events.PairEntered(self.side))
+
+    def _steer(self, pair: Pair) -> None:
+        stick = self.stick
+        button = stick.pressed & (A | B)
+        moved = button in (A, B) and self._turn(pair, 1 if button == B else -1)
+        # Moving comes after turning, so a pair lifted by a move always rests for that tick.
+        if stick.slide and pair.move(stick.slide):
+            self.log.append(events.Moved(self.side, stick.slide))
+            moved = True
+        resting = pair.height == pair.rest_height
+        if resting:
+            self.rested += 1
+        else:
+            pair.fall(self._hurried_speed if stick.held & DOWN else self.speed)
+        if self._is_placed(resting, moved):
+            self._place(pair)
+
+    def _turn(self, pair: Pair, direction: int) -> bool:
+        swapped = not pair.rotate(direction)
+        if swapped:
+            if not pair.upright:
+                return False
+            first, self._wedged_at = self._wedged_at, self.ticks
+            if first is None or self.ticks - first > self.timings.swap_window:
+                return False
+            pair.swap_ends()
+        self._wedged_at = None
+        self.log.append(events.Turned(self.side, direction, swapped))
+        return True
+
+    def _place(self, pair: Pair) -> None:
+        landed = tuple(self.landing())
+        self.pair = None
+        for column, row, piece in landed:
+            self.field = self.field.put(column, row, piece)
+        self.log.append(events.Landed(self.side, landed))
+        # Garbage that arrives from now on waits for the next pair.
+        self._garbage_due = min(self.waiting_garbage, self._most_garbage)
+        falls = tuple(fall for fall in pair.landing() if fall.from_row > fall.to_row)
+        rows = sum(fall.from_row - fall.to_row for fall in falls)
+        self._drop(falls, self.timings.drop_start + rows)
+
+    def _drop(self, falls: tuple[Fall, ...], ticks: int) -> None:
+        if not falls:
+            self._clear()
+            return
+        self._begin(DROPPING, ticks, self._clear)
+        self.falls = falls
+        self.log.append(events.PiecesFell(self.side, falls, ticks))
+
+    def _clear(self) -> None:
+        step = self._find_step(self.chain + 1)
+        if step is None:
+            self._finish_pair()
+            return
+        before = self.field
+        self.field = before.without(step.cells | step.garbage)
+        self.chain += 1
+        self.tally.score += step.score
+        self.tally.cleared += step.cells.bit_count()
+        ticks = self._step_made(step)
+        # A step takes the same time whether or not anything has to drop.
+        self._drop_ticks = ticks // 3 if self.field.settled() != self.field else 0
+        ticks -= self._drop_ticks
+        self._begin(CLEARING, ticks, self._settle)
+        pieces, garbage = tuple(before.pieces(step.cells)), tuple(before.pieces(step.garbage))
+        self.clearing = events.Cleared(
+            self.side, pieces, garbage, self.chain, step.score, step.largest, ticks
+        )
+        self.log.append(self.clearing)
+
+    def _settle(self) -> None:
+        falls = self.field.falls()
+        self.field = self.field.settled()
+        self._drop(falls, self._drop_ticks)
+
+    def _finish_pair(self) -> None:
+        if self._chain_over():
+            self._become(WON)
+            self.log.append(events.PlayerWon(self.side))
+        elif self._garbage_due:
+            self._bury()
+        else:
+            self._await_pair()
+
+    def _await_pair(self) -> None:
+        self._begin(WAITING, self.timings.entry_delay, self._enter)
+
+    def _bury(self) -> None:
+        grid, black = self.grid, Piece(GARBAGE)
+        self.waiting_garbage -= self._garbage_due
+        whole_rows, rest = divmod(self._garbage_due, grid.columns)
+        extra = self._garbage_columns.distinct(rest, grid.columns)
+        falls = []
+        for column in range(grid.columns):
+            height = self.field.height(column)
+            for layer in range(min(whole_rows + (column in extra), grid.capacity - height)):
+                falls.append(Fall(column, grid.capacity + layer, height + layer, black))
+                self.field = self.field.put(column, height + layer, black)
+        self._begin(BURYING, self.timings.garbage_fall, self._await_pair)
+        self.falls = tuple(falls)
+        self.log.append(events.GarbageFell(self.side, self.falls, self.phase_length))

@@ -1,0 +1,1 @@
+"""CPU players, which produce the same controls as a person."""

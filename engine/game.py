@@ -1,0 +1,20 @@
+"""What the engine needs to know about a game. Each game's folder defines one `GAME`."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.board import Board, Seat
+from engine.chain import ClearingRule
+from engine.grid import Grid
+
+
+class Game(NamedTuple):
+    title: str
+    modes: tuple[str, ...]
+    grid: Grid
+    rule: ClearingRule
+    board: Callable[[Seat], Board]
+    rank: Callable[[int, int], str]  # from the level and the best blob or chain
+    has_stars: bool
+    solo_is_ladder: bool
+    attack_per_garbage: int  # as a round starts

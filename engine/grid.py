@@ -1,0 +1,112 @@
+"""The shapes of a field, and sets of cells as bits of an int.
+
+A cell is bit `column * STRIDE + row`, both counted from 0, rows from the floor. A plane has room
+for eight columns of sixteen cells. The spare column and rows stay empty, so a shift never joins
+the two edges of a field, and several planes can share one int and be shifted together.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+STRIDE = 16
+PLANE = 8 * STRIDE
+PLANES = 6
+ONE_PLANE = (1 << PLANE) - 1
+ONE_COLUMN = (1 << STRIDE) - 1
+EVERY_PLANE = sum(1 << plane * PLANE for plane in range(PLANES))  # multiply a mask to repeat it
+FLOOR = sum(1 << column * STRIDE for column in range(7))
+
+_RAISED = sum(ONE_COLUMN << column * STRIDE for column in (0, 2, 4, 6)) * EVERY_PLANE
+
+Cell = tuple[int, int]  # column, row
+Spread = Callable[[int], int]
+
+
+def cells_of(mask: int) -> Iterator[Cell]:
+    """The cells of a one-plane mask, column by column from the floor up."""
+    while mask:
+        lowest = mask & -mask
+        yield divmod(lowest.bit_length() - 1, STRIDE)
+        mask ^= lowest
+
+
+def flatten(planes: int) -> int:
+    """The cells that are set in any plane."""
+    planes |= planes >> 3 * PLANE
+    return (planes | planes >> PLANE | planes >> 2 * PLANE) & ONE_PLANE
+
+
+def spread_square(mask: int) -> int:
+    """The cells, and those that share a side with them."""
+    return mask | mask << 1 | mask >> 1 | mask << STRIDE | mask >> STRIDE
+
+
+def spread_diagonally(mask: int) -> int:
+    """The cells, and the eight round each."""
+    mask |= mask << 1 | mask >> 1
+    return mask | mask << STRIDE | mask >> STRIDE
+
+
+def spread_hex(mask: int) -> int:
+    """The cells, and the six round each."""
+    raised = mask & _RAISED
+    beside = mask | raised << 1 | (mask ^ raised) >> 1
+    return mask | mask << 1 | mask >> 1 | beside << STRIDE | beside >> STRIDE
+
+
+def junctions_square(mask: int) -> int:
+    """The cells of `mask` with two or more neighbours in it."""
+    above, below, left, right = mask >> 1, mask << 1, mask << STRIDE, mask >> STRIDE
+    return mask & (above & below | left & right | (above | below) & (left | right))
+
+
+def junctions_hex(mask: int) -> int:
+    """The cells of `mask` with two or more neighbours in it."""
+    raised = mask & _RAISED
+    slanted = raised << 1 | (mask ^ raised) >> 1
+    one, both = mask | slanted, mask & slanted  # of the two cells that a column offers sideways
+    above, below, left, right = mask >> 1, mask << 1, one << STRIDE, one >> STRIDE
+    apart = above & below | left & right | (above | below) & (left | right)
+    return mask & (apart | both << STRIDE | both >> STRIDE)
+
+
+def flood(seed: int, within: int, spread: Spread) -> int:
+    """Every cell of `within` that is linked to `seed`."""
+    while (grown := spread(seed) & within) != seed:
+        seed = grown
+    return seed
+
+
+def groups(seeds: int, within: int, spread: Spread) -> Iterator[int]:
+    """Each linked group of `within` that holds one of `seeds`."""
+    while seeds:
+        group = flood(seeds & -seeds, within, spread)
+        yield group
+        seeds &= ~group
+
+
+class Grid(NamedTuple):
+    """A field's shape. Heights are in half rows, which lets one pair serve both kinds of grid."""
+
+    columns: int
+    rows: int  # in view; pairs enter in the top one
+    capacity: int  # rows that hold pieces, hidden ones included
+    entry_column: int
+    raised: tuple[int, ...]  # for each column, 1 if it stands half a row higher
+    notch: int  # the half rows that a pair falls at a time
+    turns: tuple[tuple[int, int], ...]  # the partner's (columns, half rows) from the pivot
+    spread: Spread
+    junctions: Spread  # every group of three or more has one, so a search may start from them
+
+    def neighbours(self, column: int, row: int) -> list[Cell]:
+        """The cells that this one can link to."""
+        cell = 1 << column * STRIDE + row
+        around = cells_of(self.spread(cell) ^ cell)
+        return [(c, r) for c, r in around if c < self.columns and r < self.capacity]
+
+
+_QUARTER_TURNS = ((0, 2), (1, 0), (0, -2), (-1, 0))
+_SIXTH_TURNS = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))
+
+SQUARE = Grid(6, 12, 12, 2, (0,) * 6, 2, _QUARTER_TURNS, spread_square, junctions_square)
+HEXAGONAL = Grid(7, 12, 12, 3, (1, 0, 1, 0, 1, 0, 1), 1, _SIXTH_TURNS, spread_hex, junctions_hex)

@@ -1,0 +1,1 @@
+"""Hex Chain: four linked elements vanish, on a grid of hexagons."""

@@ -1,0 +1,78 @@
+"""A Hex Chain board: pace, when a pair is placed, and energy thrown and received."""
+
+from engine import events, rng
+from engine.board import Board, Seat
+from engine.chain import Step
+from engine.controls import DOWN
+from engine.field import Piece
+from engine.game import Game
+from engine.grid import HEXAGONAL
+from engine.hex.pace import Pace
+from engine.hex.rules import ENERGY_PER_OBSTRUCTION, KINDS, obstruction_rate, rank, vanish
+from engine.pair import Pieces, fall_speed
+from engine.timings import TIMINGS
+
+
+class HexBoard(Board):
+    grid = HEXAGONAL
+    previews_shown = 2
+
+    def __init__(self, seat: Seat) -> None:
+        def deal(n: int, _level: int) -> Pieces:
+            dice = rng.Rng(seat.setup.seed, rng.DEAL, seat.round, n)
+            return Piece(dice.below(KINDS)), Piece(dice.below(KINDS))
+
+        super().__init__(seat, deal, TIMINGS[seat.setup.rules_version].hex_most_garbage)
+        self.pace = Pace(self.timings)
+        self._carried_energy = 0  # received, and too little for an obstruction
+        self._hurried = False
+        self._entered_at = 0
+        self._chain_ticks = 0
+
+    def receive(self, amount: int) -> None:
+        energy = self._carried_energy + amount
+        obstruction, self._carried_energy = divmod(energy, obstruction_rate(self.pairs))
+        super().receive(obstruction)
+
+    def _find_step(self, number: int) -> Step | None:
+        return vanish(self.field, self.grid, number)
+
+    def _pair_entered(self) -> None:
+        if self.pairs > 1:
+            self.pace.note_cycle(self.ticks - self._entered_at - self._chain_ticks)
+        self._entered_at, self._chain_ticks, self._hurried = self.ticks, 0, False
+        self.speed = fall_speed(self.pace.row_ticks)
+
+    def _is_placed(self, resting: bool, moved: bool) -> bool:
+        down = self.stick.held & DOWN
+        if down:
+            self._hurried = True
+        if not resting or not (down or self.rested >= self.timings.hex_rest):
+            return False
+        self.pace.note_placing(self.phase_ticks, self._hurried)
+        return True
+
+    def _step_made(self, step: Step) -> int:
+        self.tally.best = max(self.tally.best, self.chain)
+        self.energy += step.attack
+        self._chain_ticks += self.pace.step_ticks
+        return self.pace.step_ticks
+
+    def _chain_over(self) -> bool:
+        if self.energy:
+            self.outbox.append(events.AttackThrown(self.side, self.energy, self.pace.flight_ticks))
+            self.energy = 0
+        return False
+
+
+GAME = Game(
+    title="HEX CHAIN",
+    modes=("solo", "versus", "cpu"),
+    grid=HEXAGONAL,
+    rule=vanish,
+    board=HexBoard,
+    rank=rank,
+    has_stars=False,
+    solo_is_ladder=True,
+    attack_per_garbage=ENERGY_PER_OBSTRUCTION,
+)

@@ -1,0 +1,53 @@
+"""What vanishes in Hex Chain, the energy that it gives, and what energy costs the opponent."""
+
+from engine.chain import Step
+from engine.field import Field
+from engine.grid import PLANE, Grid, flatten, groups
+
+KINDS = 4
+LINK = 4  # the smallest group that vanishes
+ENERGY_PER_OBSTRUCTION = 70
+
+_KINDS_BONUS = (0, 0, 3, 6, 12, 24, 48)  # Five and six kinds occur only in written fields.
+_LATE_RATES = (52, 35, 26, 17, 13, 8, 6, 4, 3, 2, 1)
+_FIRST_LATE_PAIR = 60
+_PAIRS_A_RATE = 10
+_RANKS = (
+    "NOVICE", "NOVICE", "APPRENTICE", "ADEPT", "CONJURER", "MAGE", "SORCERER", "WIZARD",
+    "ARCHMAGE",
+)  # fmt: skip
+
+
+def chain_power(number: int) -> int:
+    return (0, 8, 16)[number - 1] if number <= 3 else 32 * (number - 3)
+
+
+def vanish(field: Field, grid: Grid, number: int) -> Step | None:
+    """The clearing rule: every group of four or more goes, with the obstruction beside it."""
+    coloured = field.coloured
+    gone = bonus = largest = 0
+    kinds = set()
+    for group in groups(grid.junctions(coloured), coloured, grid.spread):
+        size = group.bit_count()
+        if size >= LINK:
+            gone |= group
+            kinds.add(group.bit_length() // PLANE)
+            bonus += 0 if size == LINK else size - 3 if size <= 10 else 10
+            largest = max(largest, size)
+    if not gone:
+        return None
+    multiplier = chain_power(number) + _KINDS_BONUS[len(kinds)] + bonus
+    energy = 10 * gone.bit_count() * max(1, min(999, multiplier))
+    cells = flatten(gone)
+    return Step(cells, grid.spread(cells) & field.garbage, energy, energy, largest)
+
+
+def obstruction_rate(pairs: int) -> int:
+    """The energy that makes one obstruction for a receiver on this pair of the round."""
+    if pairs < _FIRST_LATE_PAIR:
+        return ENERGY_PER_OBSTRUCTION
+    return _LATE_RATES[min((pairs - _FIRST_LATE_PAIR) // _PAIRS_A_RATE, len(_LATE_RATES) - 1)]
+
+
+def rank(_level: int, longest_chain: int) -> str:
+    return _RANKS[min(longest_chain, len(_RANKS) - 1)]

@@ -1,0 +1,191 @@
+"""One whole paid game, from the first READY to the last pause."""
+
+from collections.abc import Sequence
+
+from engine import events
+from engine.attacks import Attack, Sky
+from engine.board import OUT, WON, Board, Seat, Tally
+from engine.controls import Controls
+from engine.games import GAMES
+from engine.ladder import RIVALS, ladder_strength, rival_of_strength
+from engine.series import Series
+from engine.setup import DIFFICULTIES, SERIES_LENGTHS, GameSetup, Outcome
+from engine.stick import Stick
+from engine.timings import TIMINGS
+
+READY = "ready"
+PLAY = "play"
+ROUND_OVER = "round over"
+
+
+def check(setup: GameSetup) -> None:
+    """Raise ValueError, naming the fault, unless a game can be played from this."""
+    game = GAMES.get(setup.game)
+    for name, allowed in (
+        ("game", GAMES),
+        ("mode", game.modes if game else ()),
+        ("seed", range(1 << 32)),
+        ("side", (0, 1)),
+        ("difficulty", DIFFICULTIES),
+        ("series_length", SERIES_LENGTHS),
+        ("first_rival", range(len(RIVALS))),
+        ("rules_version", TIMINGS),
+    ):
+        value = getattr(setup, name)
+        if value not in allowed:
+            raise ValueError(f"{name} cannot be {value!r}")
+
+
+class Session:
+    def __init__(self, setup: GameSetup) -> None:
+        check(setup)
+        self.setup = setup
+        self.game = GAMES[setup.game]
+        self.timings = TIMINGS[setup.rules_version]
+        self.ladder = setup.mode == "solo" and self.game.solo_is_ladder
+        self.fighting = self.ladder or setup.mode in ("versus", "cpu")
+        self.people = (0, 1) if setup.mode in ("versus", "duo") else (setup.side,)
+        self.cpu_side = 1 - setup.side if self.ladder or setup.mode == "cpu" else None
+        self.rival: int | None = None
+        if self.cpu_side is not None:
+            self.rival = setup.first_rival if self.ladder else rival_of_strength(setup.difficulty)
+        self.ticks = 0
+        self.round = 0
+        self.winner: int | None = None
+        self.decided = False  # the result stands, and only the last pause is left
+        self.finished = False
+        self._series = Series(1 if self.ladder else setup.series_length)
+        self._sticks = (Stick(self.timings), Stick(self.timings))
+        self._tallies = (Tally(), Tally())
+        self._log: list[events.Event] = []
+        self._start_round()
+
+    @property
+    def points(self) -> tuple[int, int]:
+        left, right = self._series.points
+        return left, right
+
+    @property
+    def points_to_win(self) -> int:
+        return self._series.points_to_win
+
+    @property
+    def attacks(self) -> Sequence[Attack]:
+        return self._sky.attacks
+
+    @property
+    def cpu_strength(self) -> int:
+        if self.ladder and self.rival is not None:
+            return ladder_strength(self.rival, self.setup.difficulty)
+        return self.setup.difficulty
+
+    @property
+    def can_continue(self) -> bool:
+        return self.ladder and self.decided and self.winner != self.setup.side
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Each person's result as it stands."""
+        outcomes = []
+        for board in self._boards:
+            if board.side in self.people:
+                level = self.rival + 1 if self.ladder and self.rival is not None else board.level
+                best = board.tally.best
+                won = self.winner == board.side or board.phase == WON
+                rank = self.game.rank(level, best)
+                outcomes.append(Outcome(board.side, board.score, level, best, rank, won))
+        return tuple(outcomes)
+
+    def tick(self, controls: Controls) -> Sequence[events.Event]:
+        """Advance one tick, given the switches that each side holds."""
+        if self.finished:
+            return ()
+        self.ticks += 1
+        self.phase_ticks += 1
+        if self.phase == PLAY:
+            self._play(controls)
+        else:
+            self._pause(controls)
+        if self.ticks == self.timings.longest_game:
+            if not self.decided:
+                self._decide(None if self.ladder else self._series.leader)
+            self.finished = True
+        if not self._log:
+            return ()
+        happened = tuple(self._log)
+        self._log.clear()
+        return happened
+
+    def _start_round(self) -> None:
+        self.round += 1
+        self.round_winner: int | None = None
+        self._boards = [
+            self.game.board(
+                Seat(self.setup, side, self.round, self.fighting, stick, tally, self._log)
+            )
+            for side, (stick, tally) in enumerate(zip(self._sticks, self._tallies, strict=True))
+            if self.fighting or side in self.people
+        ]
+        by_side = {board.side: board for board in self._boards}
+        self.boards: tuple[Board | None, Board | None] = (by_side.get(0), by_side.get(1))
+        self._sky = Sky(self._boards, self._log)
+        self._attended = False
+        self._become(READY, self.timings.ready)
+
+    def _become(self, phase: str, length: int) -> None:
+        self.phase, self.phase_ticks, self.phase_length = phase, 0, length
+
+    def _pause(self, controls: Controls) -> None:
+        for stick, held in zip(self._sticks, controls, strict=True):
+            stick.read(held)
+        if self.phase_ticks < self.phase_length:
+            return
+        if self.phase == READY:
+            self._become(PLAY, 0)
+            self._log.append(events.RoundStarted(self.round))
+        elif self.decided:
+            self.finished = True
+        else:
+            if self._series.over and self.rival is not None:
+                self.rival += 1
+                self._series = Series(1)
+            self._start_round()
+
+    def _play(self, controls: Controls) -> None:
+        for board in self._boards:
+            held = controls[board.side]
+            if held and board.side != self.cpu_side:
+                self._attended = True
+            board.stick.read(held)
+            board.tick()
+        if self.fighting:
+            self._sky.tick()
+        if self._log:  # Every ending is an event.
+            self._judge()
+
+    def _judge(self) -> None:
+        standing = [board.side for board in self._boards if board.phase not in (OUT, WON)]
+        if self.fighting and len(standing) < 2:
+            self._end_fight(standing[0] if standing else None)
+        elif not standing:
+            self._become(ROUND_OVER, self.timings.round_over)
+            won_alone = len(self._boards) == 1 and self._boards[0].phase == WON
+            self._decide(self.setup.side if won_alone else None)
+
+    def _end_fight(self, winner: int | None) -> None:
+        self._become(ROUND_OVER, self.timings.round_over)
+        self._sky.attacks.clear()
+        self.round_winner = winner
+        self._log.append(events.RoundOver(winner))
+        self._series.record(winner, self._attended)
+        if not self._series.over:
+            return
+        if self.ladder and winner == self.setup.side and self.rival != len(RIVALS) - 1:
+            if not self._attended:  # A ladder is won only at its top.
+                self._decide(None)
+        else:
+            self._decide(self._series.leader)
+
+    def _decide(self, winner: int | None) -> None:
+        self.decided, self.winner = True, winner
+        if self.fighting:
+            self._log.append(events.MatchOver(winner))

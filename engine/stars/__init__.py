@@ -1,0 +1,1 @@
+"""Twin Stars: a blob goes when it holds two stars."""

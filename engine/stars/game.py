@@ -1,0 +1,75 @@
+"""A Twin Stars board: levels, fall speed, when a pair is placed, and black pieces."""
+
+from engine import events
+from engine.board import Board, Seat
+from engine.chain import Step
+from engine.game import Game
+from engine.pair import fall_speed
+from engine.stars.deal import StarsDeal
+from engine.stars.rules import GRID, LAST_LEVEL, convert, level_after, rank
+from engine.timings import TIMINGS
+
+
+class StarsBoard(Board):
+    grid = GRID
+    previews_shown = 1
+
+    def __init__(self, seat: Seat) -> None:
+        timings = TIMINGS[seat.setup.rules_version]
+        deal = StarsDeal(seat.setup.seed, seat.round, seat.fighting, timings)
+        super().__init__(seat, deal, timings.stars_most_garbage)
+        self._still = 0  # ticks at rest since the pair last moved
+
+    @property
+    def level(self) -> int:
+        return level_after(self.tally.cleared)
+
+    def _find_step(self, number: int) -> Step | None:
+        return convert(self.field, self.grid, number)
+
+    def _pair_entered(self) -> None:
+        timings = self.timings
+        self._still = 0
+        if self.fighting:
+            slowest, quickest = timings.stars_versus_rows
+            span = timings.stars_versus_ramp
+            gone = min(self.ticks, span)
+        else:
+            slowest, quickest = timings.stars_solo_rows[self.setup.difficulty - 1]
+            span, gone = LAST_LEVEL - 1, self.level - 1
+        self.speed = fall_speed(slowest * (span - gone) + quickest * gone, span)
+
+    def _is_placed(self, resting: bool, moved: bool) -> bool:
+        if moved:
+            self._still = 0
+        elif resting:
+            self._still += 1
+        if not resting:
+            return False
+        stalled = self.setup.stall_guard and self.rested >= self.timings.stars_stall
+        return stalled or self._still >= self.timings.stars_rest
+
+    def _step_made(self, step: Step) -> int:
+        tally = self.tally
+        tally.best = max(tally.best, step.largest)
+        if self.level > level_after(tally.cleared - step.cells.bit_count()):
+            self.log.append(events.LevelUp(self.side, self.level))
+        if self.fighting and step.attack:
+            self.outbox.append(events.AttackThrown(self.side, step.attack, 0))
+        return self.timings.stars_step
+
+    def _chain_over(self) -> bool:
+        return not self.fighting and self.level == LAST_LEVEL
+
+
+GAME = Game(
+    title="TWIN STARS",
+    modes=("solo", "versus", "duo", "cpu"),
+    grid=GRID,
+    rule=convert,
+    board=StarsBoard,
+    rank=rank,
+    has_stars=True,
+    solo_is_ladder=False,
+    attack_per_garbage=1,
+)
