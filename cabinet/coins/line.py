@@ -1,0 +1,60 @@
+"""Text lines from a serial bridge, matched whole against the operator's pattern."""
+
+import re
+
+from cabinet.coins.reports import Coin, Fault
+
+_LONGEST_LINE = 200
+_PART_LINE_SECONDS = 2.0
+_LARGEST_VALUE = 1_000_000
+_LINE_END = re.compile(rb"[\r\n]")
+_AMOUNT = re.compile(r"([0-9]{1,12})(?:[.,]([0-9]{2}))?")
+
+
+class LineDecoder:
+    """Feed it what each read brings, empty reads too."""
+
+    def __init__(self, pattern: str) -> None:
+        self.hint = ""
+        self._pattern = re.compile(pattern)
+        self._part = b""
+        self._heard_at = 0.0
+        self._has_matched = False
+
+    def feed(self, data: bytes, now: float) -> list[Coin | Fault]:
+        if not data:
+            if self._part and now - self._heard_at > _PART_LINE_SECONDS:
+                self._part = b""  # Or a stray byte would spoil the next coin's line.
+                self._suggest("Bytes came with no line end: check the baud rate")
+            return []
+        self._heard_at = now
+        *lines, part = _LINE_END.split(self._part + data)
+        self._part = part[: _LONGEST_LINE + 1]
+        events = (self._read(line) for line in lines if len(line) <= _LONGEST_LINE)
+        return [event for event in events if event is not None]
+
+    def _read(self, line: bytes) -> Coin | Fault | None:
+        try:
+            text = line.decode()
+        except UnicodeDecodeError:
+            text = line.decode("latin-1")
+        if not text.strip():
+            return None
+        match = self._pattern.fullmatch(text) or self._pattern.fullmatch(text.strip())
+        if match is None:
+            self._suggest(f"No line has matched acceptor.pattern yet; last: {text[:40]!a}")
+            return None
+        self._has_matched = True
+        self.hint = ""
+        if not self._pattern.groups or match[1] is None:
+            return Coin(1, token=True)
+        amount = _AMOUNT.fullmatch(match[1].strip())
+        value = int(amount[1] + (amount[2] or "")) if amount else 0
+        if not 0 < value <= _LARGEST_VALUE:
+            return Fault("noise", f"no coin value in {text[:40]!a}")
+        return Coin(value)
+
+    def _suggest(self, hint: str) -> None:
+        # Once the pattern is known to work, other lines are only the bridge's chatter.
+        if not self._has_matched:
+            self.hint = hint

@@ -1,0 +1,96 @@
+"""What every simulator shares: a pseudo-terminal that can be unplugged."""
+
+import contextlib
+import os
+import select
+import tempfile
+import threading
+import tty
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Self
+
+from cabinet.errors import CabinetError
+
+_WAIT_SECONDS = 0.02
+
+
+class Simulator(ABC):
+    """`port` is a link to the terminal, so the name lasts when it is plugged in again."""
+
+    def __init__(self, link: Path | None = None) -> None:
+        self._folder = None
+        if link is None:
+            self._folder = tempfile.TemporaryDirectory(prefix="cabinet-acceptor-")
+            link = Path(self._folder.name) / "port"
+        self.port = str(link)
+        self._link = link
+        self._ends: tuple[int, int] | None = None
+        self._lock = threading.RLock()
+        self._unplugged = threading.Event()
+        self._listener: threading.Thread | None = None
+        self.plug_in()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def insert(self, value: int) -> bool:
+        """Put a coin in. Says whether the device kept it."""
+
+    def send(self, data: bytes) -> None:
+        """Put any bytes on the line: noise, or part of a frame."""
+        with self._lock, contextlib.suppress(BlockingIOError):  # Unread bytes are lost.
+            if self._ends:
+                os.write(self._ends[0], data)
+
+    def plug_in(self) -> None:
+        if self._ends:
+            return
+        if self._link.exists():
+            raise CabinetError(f"{self._link} already exists")
+        self._link.unlink(missing_ok=True)  # A dangling link, from a simulator that was killed.
+        # Holding the host's end open too keeps the terminal alive while the kiosk restarts.
+        device, host = os.openpty()
+        tty.setraw(host)
+        os.set_blocking(device, False)
+        self._ends = (device, host)
+        self._link.symlink_to(os.ttyname(host))
+        self._unplugged.clear()
+        self._listener = threading.Thread(
+            target=self._listen, args=(device,), name="simulator", daemon=True
+        )
+        self._listener.start()
+
+    def unplug(self) -> None:
+        self._unplugged.set()
+        if self._listener:
+            self._listener.join()
+        with self._lock:
+            if self._ends:
+                self._link.unlink(missing_ok=True)
+                for end in self._ends:
+                    os.close(end)
+                self._ends = None
+
+    def close(self) -> None:
+        self.unplug()
+        if self._folder:
+            self._folder.cleanup()
+
+    def _answer(self, data: bytes) -> bytes:
+        """What to send, given the host's bytes. Called with none every moment or so."""
+        return b""
+
+    def _listen(self, device: int) -> None:
+        while not self._unplugged.is_set():
+            data = b""
+            if select.select([device], [], [], _WAIT_SECONDS)[0]:
+                with contextlib.suppress(BlockingIOError):
+                    data = os.read(device, 4096)
+            with self._lock:
+                if answer := self._answer(data):
+                    self.send(answer)

@@ -1,0 +1,174 @@
+"""The worker thread, against simulators on real pseudo-terminals."""
+
+import os
+import termios
+import threading
+
+import pytest
+
+from cabinet.coins import ports
+from cabinet.coins.simulators import Dg600fSimulator, LineSimulator
+from cabinet.settings.table import AcceptorSettings, PinSettings
+from tests.coins.rig import Books, running, wait_for
+
+
+@pytest.fixture
+def books():
+    return Books()
+
+
+@pytest.fixture
+def device():
+    with Dg600fSimulator() as simulator:
+        yield simulator
+
+
+@pytest.mark.parametrize("frame", [1, 2, 3])
+def test_a_dg600f_coin_reaches_the_books_in_each_frame_form(books, frame):
+    with (
+        Dg600fSimulator(frame) as device,
+        running(books, protocol="dg600f", port=device.port, frame=frame, accept=(13,)) as acceptor,
+    ):
+        device.insert(13)
+        wait_for(lambda: books.values == [13])
+        assert "coin 13" in acceptor.trace()
+        assert any(line.startswith("<") and "0D" in line for line in acceptor.trace())
+
+
+def test_one_byte_frames_without_an_accept_list_stay_offline(books, device):
+    with running(books, protocol="dg600f", port=device.port, frame=1, online=False) as acceptor:
+        wait_for(lambda: "accept" in acceptor.status.problem)
+        assert not acceptor.status.online
+
+
+def test_a_restart_on_the_same_terminal_comes_online_and_keeps_waiting_bytes(books, device):
+    for value in (1, 2, 3):
+        device.insert(value)
+        with running(books, protocol="dg600f", port=device.port):
+            pass
+    assert books.values == [1, 2, 3]
+
+
+def test_receive_parity_is_checked(books, device):
+    with running(books, protocol="dg600f", port=device.port):
+        terminal = os.open(device.port, os.O_RDONLY | os.O_NOCTTY)
+        input_flags, _, _, _, speed, *_ = termios.tcgetattr(terminal)
+        os.close(terminal)
+    assert input_flags & (termios.INPCK | termios.IGNPAR | termios.PARMRK) == termios.INPCK
+    assert speed == termios.B4800
+
+
+def test_missing_at_boot_then_unplugged_it_comes_back_by_itself(books, device, capsys):
+    device.unplug()
+    with running(books, protocol="dg600f", port=device.port, online=False) as acceptor:
+        wait_for(lambda: "missing" in acceptor.status.problem)
+        for count in (1, 2):
+            device.plug_in()
+            wait_for(lambda: acceptor.status.online)
+            device.insert(5)
+            wait_for(lambda count=count: len(books.coins) == count)
+            device.unplug()
+            wait_for(lambda: not acceptor.status.online)
+    states = [line.split()[1] for line in capsys.readouterr().err.splitlines()]
+    assert states == ["state=offline", "state=online"] * 2 + ["state=offline"]
+    assert set(books.fault_kinds) == {"offline"}
+
+
+def test_an_adapter_that_returns_under_another_name_is_followed(books, tmp_path, monkeypatch):
+    monkeypatch.setattr(ports, "DEVICES", tmp_path)
+    by_id = tmp_path / "serial/by-id/usb-FTDI"
+    by_id.parent.mkdir(parents=True)
+    by_id.symlink_to(tmp_path / "ttyUSB0")
+    with (
+        Dg600fSimulator(link=tmp_path / "ttyUSB0") as before,
+        Dg600fSimulator(link=tmp_path / "ttyUSB1") as after,
+        running(books, protocol="dg600f", port=before.port),
+    ):
+        assert ports.serial_ports() == [str(by_id), after.port]
+        before.unplug()
+        by_id.unlink()
+        by_id.symlink_to(after.port)
+        after.insert(7)
+        wait_for(lambda: books.values == [7])
+
+
+def test_a_plain_file_is_not_taken_for_a_port(books, tmp_path):
+    (tmp_path / "file").write_bytes(b"\xaa\x01\xab")
+    with running(books, protocol="dg600f", port=str(tmp_path / "file"), online=False) as acceptor:
+        wait_for(lambda: "not a serial port" in acceptor.status.problem)
+    assert books.coins == []
+
+
+def test_a_coin_that_gets_through_while_refused_is_still_reported(books, device):
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        acceptor.welcome = False
+        device.insert(5)
+    assert books.values == [5]
+
+
+def test_a_value_outside_the_list_is_a_fault_and_is_offered_to_the_operator(books, device):
+    with running(books, protocol="dg600f", port=device.port, accept=(10,)) as acceptor:
+        device.insert(20)
+        device.insert(10)
+        wait_for(lambda: books.values == [10])
+        assert books.fault_kinds == ["unlisted"]
+        assert acceptor.status.last_fault == books.faults[0]
+        assert acceptor.status.values == (10, 20)
+        assert not acceptor.status.mixed_values
+
+
+def test_wrong_parity_earns_nothing_and_hints_at_the_cause(books, device):
+    device.wrong_parity = True
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        device.insert(5)
+        wait_for(lambda: "parity" in acceptor.status.hint)
+    assert books.coins == []
+
+
+def test_test_coins_are_marked(books, device):
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        for count, testing in enumerate((True, False), 1):
+            acceptor.testing = testing
+            device.insert(5)
+            wait_for(lambda count=count: len(books.coins) == count)
+    assert [report.test for report in books.reports] == [True, False]
+
+
+def test_mixed_values_are_flagged_until_a_coin_value_is_set(books, device, capsys):
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        device.insert(10)
+        device.insert(50)
+        wait_for(lambda: acceptor.status.mixed_values)
+        acceptor.configure(AcceptorSettings("dg600f", device.port, coin_value=10), PinSettings())
+        wait_for(lambda: not acceptor.status.mixed_values)
+    assert "offline" not in capsys.readouterr().err
+
+
+def test_protocol_and_port_can_change_while_running(books, device):
+    with LineSimulator() as bridge, running(books, protocol="dg600f", port=device.port) as acceptor:
+        device.insert(1)
+        acceptor.configure(AcceptorSettings("line", bridge.port), PinSettings())
+        bridge.reset()
+        bridge.insert(200)
+        wait_for(lambda: books.values == [1, 200])
+        acceptor.configure(AcceptorSettings("none"), PinSettings())
+        wait_for(lambda: not acceptor.status.identity)
+        assert (acceptor.status.online, acceptor.status.problem) == (False, "")
+    assert books.faults == []
+
+
+def test_an_exception_from_the_books_loses_neither_the_thread_nor_the_coin(books, device, capsys):
+    mended = threading.Event()
+
+    def refuse(report):
+        if not mended.is_set():
+            raise RuntimeError("a bug")
+
+    books.before_storing = refuse
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        device.insert(5)
+        wait_for(lambda: "RuntimeError" in acceptor.status.problem)
+        mended.set()
+        device.insert(6)
+        wait_for(lambda: books.values == [5, 6])
+    assert capsys.readouterr().err.count("event=error") == 1
