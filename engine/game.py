@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.board import Board, Seat
 from engine.chain import ClearingRule
+from engine.cpu.judge import Judge, Outlook
 from engine.grid import Grid
 
 
@@ -15,6 +16,7 @@ class Game(NamedTuple):
     rule: ClearingRule
     board: Callable[[Seat], Board]
     rank: Callable[[int, int], str]  # from the level and the best blob or chain
+    judge: Callable[[Outlook], Judge]  # how the CPU sees a position
     has_stars: bool
     solo_is_ladder: bool
     attack_per_garbage: int  # as a round starts

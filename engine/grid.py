@@ -54,20 +54,37 @@ def spread_hex(mask: int) -> int:
     return mask | mask << 1 | mask >> 1 | beside << STRIDE | beside >> STRIDE
 
 
-def junctions_square(mask: int) -> int:
-    """The cells of `mask` with two or more neighbours in it."""
+def fours_square(mask: int) -> int:
+    """At least one cell of each linked group of four or more, and none of any smaller group.
+
+    Such a group has a cell with three neighbours, or two cells side by side with two each.
+    """
     above, below, left, right = mask >> 1, mask << 1, mask << STRIDE, mask >> STRIDE
-    return mask & (above & below | left & right | (above | below) & (left | right))
+    upright, level = above | below, left | right
+    two = mask & (above & below | left & right | upright & level)
+    return two & (above & below & level | left & right & upright | two >> 1 | two >> STRIDE)
 
 
-def junctions_hex(mask: int) -> int:
-    """The cells of `mask` with two or more neighbours in it."""
+def sides_hex(mask: int) -> tuple[int, int, int, int, int, int]:
+    """For each direction, the cells whose neighbour there is in `mask`.
+
+    The order is above, lower left, lower right, then their opposites.
+    """
     raised = mask & _RAISED
-    slanted = raised << 1 | (mask ^ raised) >> 1
-    one, both = mask | slanted, mask & slanted  # of the two cells that a column offers sideways
-    above, below, left, right = mask >> 1, mask << 1, one << STRIDE, one >> STRIDE
-    apart = above & below | left & right | (above | below) & (left | right)
-    return mask & (apart | both << STRIDE | both >> STRIDE)
+    upper = raised | (mask ^ raised) >> 1
+    lower = upper << 1
+    return mask >> 1, lower << STRIDE, lower >> STRIDE, mask << 1, upper >> STRIDE, upper << STRIDE
+
+
+def fours_hex(mask: int) -> int:
+    """As `fours_square`, but two neighbours count only if apart: a triangle is just three."""
+    x1, x2, x3, y1, y2, y3 = sides_hex(mask)  # No two x's touch, nor any two y's.
+    x_either, x_both, y_either, y_both = x1 | x2, x1 & x2, y1 | y2, y1 & y2
+    x_two, y_two = x_both | x_either & x3, y_both | y_either & y3
+    two = mask & (x_two | y_two | x1 & y1 | x2 & y2 | x3 & y3)
+    three = x_both & x3 | y_both & y3 | x_two & (y_either | y3) | y_two & (x_either | x3)
+    above, left, right, _, _, _ = sides_hex(two)
+    return two & (three | above | left | right)
 
 
 def flood(seed: int, within: int, spread: Spread) -> int:
@@ -96,7 +113,7 @@ class Grid(NamedTuple):
     notch: int  # the half rows that a pair falls at a time
     turns: tuple[tuple[int, int], ...]  # the partner's (columns, half rows) from the pivot
     spread: Spread
-    junctions: Spread  # every group of three or more has one, so a search may start from them
+    fours: Spread
 
     def neighbours(self, column: int, row: int) -> list[Cell]:
         """The cells that this one can link to."""
@@ -108,5 +125,5 @@ class Grid(NamedTuple):
 _QUARTER_TURNS = ((0, 2), (1, 0), (0, -2), (-1, 0))
 _SIXTH_TURNS = ((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1))
 
-SQUARE = Grid(6, 12, 12, 2, (0,) * 6, 2, _QUARTER_TURNS, spread_square, junctions_square)
-HEXAGONAL = Grid(7, 12, 12, 3, (1, 0, 1, 0, 1, 0, 1), 1, _SIXTH_TURNS, spread_hex, junctions_hex)
+SQUARE = Grid(6, 12, 12, 2, (0,) * 6, 2, _QUARTER_TURNS, spread_square, fours_square)
+HEXAGONAL = Grid(7, 12, 12, 3, (1, 0, 1, 0, 1, 0, 1), 1, _SIXTH_TURNS, spread_hex, fours_hex)

@@ -136,7 +136,6 @@ def _check_envelope(data: bytes) -> int:
         raise ReplayError("not a Starfall replay")
     if len(data) < _VERSIONS.size + _CHECKSUM.size:
         raise ReplayError("the replay is damaged: it is cut short")
-    rules_version: int
     _, format_version, rules_version = _VERSIONS.unpack_from(data)
     if format_version > FORMAT_VERSION:
         raise _newer("format", format_version, FORMAT_VERSION)
@@ -146,7 +145,7 @@ def _check_envelope(data: bytes) -> int:
         raise _newer("rules", rules_version, RULES_VERSION)
     if format_version != FORMAT_VERSION:
         raise ReplayError(f"the replay is damaged: there is no format {format_version}")
-    return rules_version
+    return int(rules_version)
 
 
 def _newer(what: str, found: int, known: int) -> ReplayError:

@@ -7,6 +7,7 @@ from engine.controls import DOWN
 from engine.field import Piece
 from engine.game import Game
 from engine.grid import HEXAGONAL
+from engine.hex.judge import HexJudge
 from engine.hex.pace import Pace
 from engine.hex.rules import ENERGY_PER_OBSTRUCTION, KINDS, obstruction_rate, rank, vanish
 from engine.pair import Pieces, fall_speed
@@ -72,6 +73,7 @@ GAME = Game(
     rule=vanish,
     board=HexBoard,
     rank=rank,
+    judge=HexJudge,
     has_stars=False,
     solo_is_ladder=True,
     attack_per_garbage=ENERGY_PER_OBSTRUCTION,

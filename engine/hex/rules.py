@@ -5,7 +5,6 @@ from engine.field import Field
 from engine.grid import PLANE, Grid, flatten, groups
 
 KINDS = 4
-LINK = 4  # the smallest group that vanishes
 ENERGY_PER_OBSTRUCTION = 70
 
 _KINDS_BONUS = (0, 0, 3, 6, 12, 24, 48)  # Five and six kinds occur only in written fields.
@@ -25,17 +24,17 @@ def chain_power(number: int) -> int:
 def vanish(field: Field, grid: Grid, number: int) -> Step | None:
     """The clearing rule: every group of four or more goes, with the obstruction beside it."""
     coloured = field.coloured
+    seeds = grid.fours(coloured)
+    if not seeds:
+        return None
     gone = bonus = largest = 0
     kinds = set()
-    for group in groups(grid.junctions(coloured), coloured, grid.spread):
+    for group in groups(seeds, coloured, grid.spread):
         size = group.bit_count()
-        if size >= LINK:
-            gone |= group
-            kinds.add(group.bit_length() // PLANE)
-            bonus += 0 if size == LINK else size - 3 if size <= 10 else 10
-            largest = max(largest, size)
-    if not gone:
-        return None
+        gone |= group
+        kinds.add(group.bit_length() // PLANE)
+        bonus += 0 if size == 4 else size - 3 if size <= 10 else 10
+        largest = max(largest, size)
     multiplier = chain_power(number) + _KINDS_BONUS[len(kinds)] + bonus
     energy = 10 * gone.bit_count() * max(1, min(999, multiplier))
     cells = flatten(gone)

@@ -6,6 +6,7 @@ from engine.chain import Step
 from engine.game import Game
 from engine.pair import fall_speed
 from engine.stars.deal import StarsDeal
+from engine.stars.judge import StarsJudge
 from engine.stars.rules import GRID, LAST_LEVEL, convert, level_after, rank
 from engine.timings import TIMINGS
 
@@ -69,6 +70,7 @@ GAME = Game(
     rule=convert,
     board=StarsBoard,
     rank=rank,
+    judge=StarsJudge,
     has_stars=True,
     solo_is_ladder=False,
     attack_per_garbage=1,
