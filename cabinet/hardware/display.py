@@ -1,5 +1,6 @@
 """Opens the video output that the settings ask for, and never an unseen one by accident."""
 
+import functools
 import os
 import time
 
@@ -38,10 +39,15 @@ def open_display(settings: DisplaySettings) -> Display:
             pygame.display.quit()
             problems.append(f"{kind}: {error}")
         else:
-            if problems:
-                log.event("display_fallback", output=kind, because=problems[0])
+            _log_change(kind, "; ".join(problems))
             return display
+    _log_change("", "; ".join(problems))
     raise DisplayUnavailable("; ".join(problems))
+
+
+@functools.lru_cache(maxsize=1)  # A wait for a monitor tries each second, and may last all night.
+def _log_change(output: str, problem: str) -> None:
+    log.event("display", **{k: v for k, v in (("output", output), ("problem", problem)) if v})
 
 
 class _SdlDisplay(Display):
