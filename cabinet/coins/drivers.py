@@ -5,19 +5,19 @@ import time
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from cabinet.coins.cctalk.driver import CcTalkDriver
 from cabinet.coins.dg600f import Dg600fDecoder
 from cabinet.coins.line import LineDecoder
 from cabinet.coins.ports import Port
 from cabinet.coins.pulse import PulseDecoder
 from cabinet.coins.reports import Coin, Fault
-from cabinet.coins.status import Offline
-from cabinet.coins.till import Till
+from cabinet.coins.status import Offline, is_listed
+from cabinet.coins.till import IN_FLIGHT_SECONDS, Till
 from cabinet.hardware.coin_lines import PulseInput
 from cabinet.settings.table import AcceptorSettings
 
 _STEP_SECONDS = 0.05
 _PULSE_STEP_SECONDS = 0.02
-_IN_FLIGHT_SECONDS = 0.25  # A coin already past the gate is reported within this.
 _LONGEST_TRAIN_SECONDS = 3.0
 
 
@@ -48,13 +48,16 @@ class Connector:
             if self._pulse_pin is None:
                 raise Offline("The pulse protocol needs pins.pulse")
             with contextlib.closing(PulseInput(self._pulse_pin, self._pin_factory)) as line:
-                till.describe(f"Pulses on GPIO {self._pulse_pin}", [settings.pulse_value])
+                till.describe(f"Pulses on GPIO {self._pulse_pin}", [Coin(settings.pulse_value)])
                 yield _PulseDriver(line, settings, till)
             return
         check_serial_settings(settings)
         with contextlib.closing(self._port) as port:
             port.open()
-            yield _ListeningDriver(port, settings, till)
+            if settings.protocol == "cctalk":
+                yield CcTalkDriver(port, settings, till)
+            else:
+                yield _ListeningDriver(port, settings, till)
 
 
 def check_serial_settings(settings: AcceptorSettings) -> None:
@@ -74,14 +77,14 @@ class _ListeningDriver:
 
     def __init__(self, port: Port, settings: AcceptorSettings, till: Till) -> None:
         self._port = port
-        self._accept = settings.accept
+        self._settings = settings
         self._till = till
         self._decoder = (
             Dg600fDecoder(settings.frame, settings.accept)
             if settings.protocol == "dg600f"
             else LineDecoder(settings.pattern)
         )
-        till.describe(listener_identity(settings), (*till.status.values, *settings.accept))
+        till.describe(listener_identity(settings), map(Coin, settings.accept))
         till.go_online()
 
     def step(self) -> None:
@@ -94,7 +97,7 @@ class _ListeningDriver:
         self._decode(data, self._till.clock())
 
     def finish(self) -> None:
-        until = self._till.clock() + _IN_FLIGHT_SECONDS
+        until = self._till.clock() + IN_FLIGHT_SECONDS
         while self._till.clock() < until:
             self.step()
         self.step()  # The last one may have spent all of that time waiting for the disk.
@@ -108,8 +111,8 @@ class _ListeningDriver:
     def _vetted(self, event: Coin | Fault) -> Coin | Fault:
         if isinstance(event, Fault) or event.token:
             return event
-        self._till.saw_value(event.value)
-        if self._accept and event.value not in self._accept:
+        self._till.saw(event)
+        if not is_listed(self._settings, event.value):
             return Fault("unlisted", f"value {event.value} is not in acceptor.accept")
         return event
 
@@ -130,7 +133,7 @@ class _PulseDriver:
     def finish(self) -> None:
         began = time.monotonic()
         while time.monotonic() - began < _LONGEST_TRAIN_SECONDS and self._decoder.settled:
-            if self._listen() - max(began, self._decoder.changed_at) > _IN_FLIGHT_SECONDS:
+            if self._listen() - max(began, self._decoder.changed_at) > IN_FLIGHT_SECONDS:
                 break
 
     def _listen(self) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cabinet.coins.reports import Fault
+from cabinet.coins.reports import Coin, Fault
 from cabinet.errors import CabinetError
 from cabinet.settings.table import AcceptorSettings
 
@@ -23,8 +23,13 @@ class AcceptorStatus(NamedTuple):
     in_use: bool = False  # From a probe: another program, such as the kiosk, has the port.
 
 
-def has_mixed_values(settings: AcceptorSettings, values: Iterable[int]) -> bool:
+def is_listed(settings: AcceptorSettings, value: int) -> bool:
+    return not settings.accept or value in settings.accept
+
+
+def has_mixed_values(settings: AcceptorSettings, coins: Iterable[Coin]) -> bool:
     """Whether several denominations are taken, though each counts as one coin."""
     if settings.coin_value or settings.protocol in ("none", "pulse"):
         return False
-    return len(set(settings.accept or values)) > 1
+    taken = {coin for coin in coins if not coin.token and is_listed(settings, coin.value)}
+    return len(taken) > 1

@@ -13,6 +13,7 @@ from cabinet.coins.trace import Trace
 from cabinet.hardware.coin_lines import CoinOutputs
 from cabinet.settings.table import AcceptorSettings
 
+IN_FLIGHT_SECONDS = 0.25  # A coin that is past the gate as it shuts is reported within this.
 _MOST_VALUES = 32
 
 
@@ -26,11 +27,13 @@ class Till:
         self.trace = Trace()
         self.clock = clock
         self.wants_coins = False
+        self.has_been_online = False
         self._testing = False
         self._sink = sink
         self._outputs = outputs
         self._settings = AcceptorSettings()
         self._limit = FaultLimit()
+        self._known: set[Coin] = set()
         self._unsent: list[Report] = []
         self._logged_online: bool | None = None
         self._device_hint = ""
@@ -46,11 +49,14 @@ class Till:
         self._settings = settings
         self._show()
 
-    def describe(self, identity: str, values: Iterable[int]) -> None:
-        self._show(identity=identity, values=tuple(sorted(set(values)))[:_MOST_VALUES])
+    def describe(self, identity: str, coins: Iterable[Coin]) -> None:
+        self._known = set(coins)
+        self._show(identity=identity)
 
-    def saw_value(self, value: int) -> None:
-        self.describe(self.status.identity, (*self.status.values, value))
+    def saw(self, coin: Coin) -> None:
+        if len(self._known) < _MOST_VALUES:
+            self._known.add(coin)
+            self._show()
 
     def hint(self, text: str) -> None:
         if text != self._device_hint:
@@ -61,7 +67,7 @@ class Till:
         if not self.status.online:
             self._show(online=True, problem="")
             self._drive_lockout()
-            self._logged_online = True
+            self._logged_online = self.has_been_online = True
             self.trace.note("online")
             log.event("acceptor", state="online", protocol=self._settings.protocol)
 
@@ -71,7 +77,7 @@ class Till:
         self._drive_lockout()
         if self._logged_online is not False:
             self._logged_online = False
-            log.event("acceptor", state="offline", problem=problem or "none is connected")
+            log.event("acceptor", state="offline", **({"problem": problem} if problem else {}))
         if problem and is_news:
             self.deliver([Fault("offline", problem)])
 
@@ -82,6 +88,7 @@ class Till:
 
     def forget_device(self) -> None:
         self._device_hint = ""
+        self._known = set()
         self.status = AcceptorStatus()
         self._drive_lockout()
         if self._logged_online:
@@ -120,10 +127,11 @@ class Till:
             self._outputs.count(len(report.coins))
 
     def _show(self, **changes: Any) -> None:
-        status = self.status._replace(**changes)
-        self.status = status._replace(
+        self.status = self.status._replace(
+            **changes,
+            values=tuple(sorted({coin.value for coin in self._known})),
             hint=self._outputs.problem or self._device_hint,
-            mixed_values=has_mixed_values(self._settings, status.values),
+            mixed_values=has_mixed_values(self._settings, self._known),
         )
 
     def _drive_lockout(self) -> None:

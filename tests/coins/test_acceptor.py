@@ -7,20 +7,9 @@ import threading
 import pytest
 
 from cabinet.coins import ports
-from cabinet.coins.simulators import Dg600fSimulator, LineSimulator
+from cabinet.coins.simulators import CcTalkSimulator, Dg600fSimulator, LineSimulator
 from cabinet.settings.table import AcceptorSettings, PinSettings
-from tests.coins.rig import Books, running, wait_for
-
-
-@pytest.fixture
-def books():
-    return Books()
-
-
-@pytest.fixture
-def device():
-    with Dg600fSimulator() as simulator:
-        yield simulator
+from tests.coins.rig import running, wait_for
 
 
 @pytest.mark.parametrize("frame", [1, 2, 3])
@@ -172,3 +161,14 @@ def test_an_exception_from_the_books_loses_neither_the_thread_nor_the_coin(books
         device.insert(6)
         wait_for(lambda: books.values == [5, 6])
     assert capsys.readouterr().err.count("event=error") == 1
+
+
+def test_cctalk_counts_a_coin_kept_while_unplugged_and_refuses_after_closing(books):
+    with CcTalkSimulator(crc=True) as device:
+        with running(books, protocol="cctalk", port=device.port) as acceptor:
+            device.unplug()
+            device.device.let_through(3)
+            wait_for(lambda: not acceptor.status.online)
+            device.plug_in()
+            wait_for(lambda: books.values == [50] and device.accepting)
+        assert (device.device.mask, device.device.master) == (0, False)

@@ -1,0 +1,99 @@
+"""`cabinet simulate`: a coin acceptor on a pseudo-terminal, worked by typing."""
+
+import argparse
+import re
+import shlex
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from cabinet.coins.simulators import CcTalkSimulator, Dg600fSimulator, LineSimulator, Simulator
+from cabinet.coins.simulators.cctalk_device import COIN_ON_A_STRING, JAM
+from cabinet.errors import CabinetError
+
+_Action = Callable[[], None]
+_OWNERS = {"frame": "dg600f", "crc": "cctalk", "no_echo": "cctalk", "noise": "cctalk"}
+_USUAL_COIN = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("protocol", choices=("dg600f", "cctalk", "line"))
+    parser.add_argument(
+        "--link", type=Path, metavar="PATH", help="name the port this (default: a temporary name)"
+    )
+    parser.add_argument(
+        "--frame", type=int, choices=(1, 2, 3), help="dg600f: bytes a coin (default: 3)"
+    )
+    parser.add_argument("--crc", action="store_true", help="cctalk: use the 16-bit checksum")
+    parser.add_argument("--no-echo", action="store_true", help="cctalk: do not echo requests")
+    parser.add_argument(
+        "--noise", type=float, metavar="SHARE", help="cctalk: spoil this share of replies, 0 to 1"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # So that the link is removed.
+    with _build(arguments) as simulator:
+        actions = _actions(simulator)
+        print(f"Simulating {arguments.protocol}. Point the cabinet at it with:")
+        print(f"  {_settings_command(arguments, simulator.port)}")
+        print(_usage(actions), flush=True)
+        for line in sys.stdin.buffer:
+            word = line.decode(errors="replace").strip().lower()
+            if word == "quit":
+                break
+            print(_obey(word, simulator, actions), flush=True)
+    return 0
+
+
+def _build(arguments: argparse.Namespace) -> Simulator:
+    for option, owner in _OWNERS.items():
+        if getattr(arguments, option) and arguments.protocol != owner:
+            raise CabinetError(f"--{option.replace('_', '-')} is for {owner} only")
+    link = arguments.link and arguments.link.absolute()
+    if arguments.protocol == "dg600f":
+        return Dg600fSimulator(arguments.frame or 3, link)
+    if arguments.protocol == "line":
+        return LineSimulator(link=link)
+    noise = arguments.noise or 0.0
+    if not 0 <= noise <= 1:
+        raise CabinetError(f"--noise must be from 0 to 1, not {noise:g}")
+    return CcTalkSimulator(link, crc=arguments.crc, echo=not arguments.no_echo, noise=noise)
+
+
+def _settings_command(arguments: argparse.Namespace, port: str) -> str:
+    words = ["acceptor.protocol", arguments.protocol, "acceptor.port", port]
+    if arguments.frame:
+        words += ["acceptor.frame", str(arguments.frame)]
+    if arguments.frame == 1:
+        words += ["acceptor.accept", str(_USUAL_COIN)]
+    return shlex.join(["cabinet", "settings", "set", *words])
+
+
+def _actions(simulator: Simulator) -> dict[str, _Action]:
+    actions: dict[str, _Action] = {
+        "noise": lambda: simulator.send(b"\xff\x00\xfe\xff"),
+        "unplug": simulator.unplug,
+        "plug": simulator.plug_in,
+    }
+    if isinstance(simulator, LineSimulator | CcTalkSimulator):
+        actions["reset"] = simulator.reset
+    if isinstance(simulator, CcTalkSimulator):
+        actions["jam"] = lambda: simulator.report_error(JAM)
+        actions["fraud"] = lambda: simulator.report_error(COIN_ON_A_STRING)
+    return actions
+
+
+def _usage(actions: dict[str, _Action]) -> str:
+    return f"Type a coin's value (Enter alone is {_USUAL_COIN}), or: {', '.join(actions)}, quit"
+
+
+def _obey(word: str, simulator: Simulator, actions: dict[str, _Action]) -> str:
+    if word in actions:
+        actions[word]()
+        return "done"
+    if not re.fullmatch(r"[0-9]{0,7}", word):
+        return _usage(actions)
+    value = int(word or _USUAL_COIN)
+    return f"{'kept' if simulator.insert(value) else 'returned'} {value}"

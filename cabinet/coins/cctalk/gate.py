@@ -1,0 +1,54 @@
+"""The two switches that let coins into a ccTalk acceptor: the coin mask and master accept."""
+
+from collections import Counter
+from collections.abc import Container
+
+from cabinet.coins.cctalk.bus import ACK, TRIES, Bus
+from cabinet.coins.cctalk.frames import Header
+
+
+class Gate:
+    """Some devices heed one switch and ignore the other, so both are set. A 1 means accept."""
+
+    def __init__(self, bus: Bus) -> None:
+        self.mask = 0
+        self._bus = bus
+        self._answered: set[Header] = set()
+        self._ignored: Counter[Header] = Counter()
+
+    def set(self, mask: int) -> None:
+        self._bus.demand(Header.SET_MASK, ACK, mask.to_bytes(2, "little"))
+        self.mask = mask
+        master = bytes([bool(mask)])
+        if Header.SET_MASTER in self._answered:
+            self._bus.demand(Header.SET_MASTER, ACK, master)
+        else:
+            # Until it has been ignored often enough to rule out noise, it gets all its tries.
+            tries = 1 if self._ignored[Header.SET_MASTER] else TRIES
+            self._ask(Header.SET_MASTER, ACK, master, tries)
+
+    def has_slipped(self) -> bool:
+        """Whether the device may have forgotten its setting, as it does in a reset."""
+        reply = self._read(Header.READ_MASK, 2)
+        if reply is None:
+            return True
+        # A device with fewer than 16 positions may report anything for the rest.
+        if (int.from_bytes(reply, "little") ^ self.mask) & (self.mask & 0x0FFF | 0x00FF):
+            return True
+        if not self.mask:
+            return False
+        master = self._read(Header.READ_MASTER, 1)
+        return not master[0] & 1 if master else Header.SET_MASTER in self._answered
+
+    def _read(self, header: Header, size: int) -> bytes | None:
+        if header not in self._answered and self._ignored[header] >= TRIES:
+            return None  # Each unanswered request would hold up the next poll.
+        return self._ask(header, (size,), b"", 1)
+
+    def _ask(self, header: Header, sizes: Container[int], data: bytes, tries: int) -> bytes | None:
+        reply = self._bus.ask(header, sizes, data, tries)
+        if reply is None:
+            self._ignored[header] += 1
+        else:
+            self._answered.add(header)
+        return reply

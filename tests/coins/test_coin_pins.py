@@ -1,0 +1,119 @@
+"""The lockout, the meter and the pulse input, on mock pins."""
+
+import threading
+import time
+
+import pytest
+from gpiozero import InputDevice
+from gpiozero.pins.mock import MockFactory
+
+from cabinet.settings.table import AcceptorSettings, PinSettings
+from tests.coins.rig import running, wait_for
+
+PINS = PinSettings(pulse=26, lockout=12, meter=16)
+
+
+@pytest.fixture
+def factory():
+    factory = MockFactory()
+    yield factory
+    factory.close()
+
+
+@pytest.fixture
+def wired(books, device, factory):
+    with running(
+        books, factory=factory, pins=PINS, protocol="dg600f", port=device.port
+    ) as acceptor:
+        wait_for(lambda: factory.pin(12).state)
+        yield acceptor
+
+
+def strokes(pin):
+    return sum(change.state for change in pin.states)
+
+
+def test_the_lockout_is_high_only_while_welcome_and_online(wired, device, factory):
+    lockout = factory.pin(12)
+    wired.welcome = False
+    assert not lockout.state
+    wired.testing = True
+    assert lockout.state
+    device.unplug()
+    wait_for(lambda: not lockout.state)
+    device.plug_in()
+    wait_for(lambda: lockout.state)
+    wired.close()
+    wired.welcome = True
+    assert not lockout.state
+
+
+def test_the_lockout_drops_even_while_the_disk_is_slow(wired, books, device, factory):
+    storing, stored = threading.Event(), threading.Event()
+    books.before_storing = lambda _: (storing.set(), stored.wait(20))
+    device.insert(1)
+    assert storing.wait(20)
+    wired.welcome = False
+    assert not factory.pin(12).state
+    stored.set()
+
+
+def test_with_no_acceptor_the_lockout_is_held_low(books, factory):
+    lockout = factory.pin(12)
+    with running(books, factory=factory, pins=PINS, online=False):
+        wait_for(lambda: lockout.function == "output")
+    assert strokes(lockout) == 0
+
+
+def test_the_lockout_can_move_to_another_pin(wired, device, factory):
+    wired.configure(AcceptorSettings("dg600f", device.port), PinSettings(lockout=23))
+    moved = factory.pin(23)
+    wait_for(lambda: moved.state)
+    assert not factory.pin(12).state
+
+
+def test_the_meter_counts_each_coin_but_no_test_coin_before_shutdown(wired, books, device, factory):
+    wired.testing = True
+    device.insert(50)
+    wait_for(lambda: books.coins)
+    wired.testing = False
+    for _ in range(3):
+        device.insert(50)
+    wired.close()
+    assert (strokes(factory.pin(16)), factory.pin(16).state) == (3, False)
+
+
+def test_a_busy_lockout_pin_stops_no_coin_and_is_claimed_once_free(books, device, factory):
+    with (
+        InputDevice(12, pin_factory=factory) as squatter,
+        running(books, factory=factory, pins=PINS, protocol="dg600f", port=device.port) as acceptor,
+    ):
+        assert "pins.lockout" in acceptor.status.hint
+        squatter.close()
+        wait_for(lambda: factory.pin(12).state and not acceptor.status.hint)
+
+
+def test_pulses_count_at_their_fixed_worth_whatever_the_accept_list(books, factory):
+    settings = {"pulse_value": 10, "pulse_max_ms": 5000, "accept": (50,)}
+    with running(books, factory=factory, pins=PINS, protocol="pulse", **settings):
+        for _ in range(3):
+            factory.pin(26).drive_low()
+            time.sleep(0.02)
+            factory.pin(26).drive_high()
+            time.sleep(0.03)
+    assert books.values == [10, 10, 10]
+
+
+def test_a_stuck_coin_line_is_out_of_order_until_it_opens(books, factory):
+    with running(books, factory=factory, pins=PINS, protocol="pulse") as acceptor:
+        factory.pin(26).drive_low()
+        wait_for(lambda: "stuck" in acceptor.status.problem)
+        factory.pin(26).drive_high()
+        wait_for(lambda: acceptor.status.online)
+    assert books.coins == []
+
+
+@pytest.mark.parametrize("pins", [PinSettings(), PINS])
+def test_pulse_with_no_pin_to_read_says_so(books, pins):
+    with running(books, pins=pins, protocol="pulse", online=False) as acceptor:
+        wait_for(lambda: "pins.pulse" in acceptor.status.problem)
