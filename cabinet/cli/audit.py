@@ -1,0 +1,55 @@
+"""`cabinet audit`: the bookkeeping, for a person or a program."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from cabinet import paths
+from cabinet.cli import options
+from cabinet.errors import CabinetError
+from cabinet.records import exports, reader
+from cabinet.records.audit import cabinet_name
+from cabinet.records.prometheus import as_prometheus
+from cabinet.settings.files import load_or_last_good
+
+_READABLE_BY_ALL = 0o644
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_places(parser)
+    formats = parser.add_mutually_exclusive_group()
+    for flag, export, what in (
+        ("--json", exports.as_json, "every figure, for scripts"),
+        ("--csv", exports.as_csv, "a row for all time and one a period, for a spreadsheet"),
+        ("--prometheus", as_prometheus, "metrics for node_exporter's textfile collector"),
+    ):
+        formats.add_argument(flag, dest="export", action="store_const", const=export, help=what)
+    parser.add_argument(
+        "--output",
+        metavar="FILE",
+        type=Path,
+        help="replace FILE in one step, readable by all, instead of printing",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings, problem = load_or_last_good(arguments.config, arguments.state)
+    if problem:  # The settings give only the cabinet's name.
+        print(f"cabinet: warning: {problem}", file=sys.stderr)
+    audit = reader.read_audit(arguments.state, cabinet_name(settings))
+    text = (arguments.export or exports.as_text)(audit)
+    if arguments.output:
+        _write(arguments.output, text)
+    else:
+        sys.stdout.write(text)
+    return 0
+
+
+def _write(path: Path, text: str) -> None:
+    if path.exists() and not path.is_file():
+        raise CabinetError(f"cannot write {path}: it is not an ordinary file")
+    try:
+        paths.write_atomically(path, text.encode())
+        path.chmod(_READABLE_BY_ALL)
+    except OSError as error:
+        raise CabinetError(f"cannot write {path}: {error.strerror}") from error

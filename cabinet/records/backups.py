@@ -1,0 +1,107 @@
+"""Checking and copying the database on a thread of its own, so that no coin waits for it."""
+
+import sqlite3
+import threading
+from collections.abc import Callable
+
+from cabinet import log
+from cabinet.errors import CabinetError
+from cabinet.records import connections, database
+from cabinet.records.folder import Folder
+
+# Each reason has its own quota, so that a restart loop pushes out only other boots' copies.
+KEPT = {"boot": 2, "daily": 4, "collection": 3}
+DAY_SECONDS = 24 * 60 * 60
+_AFTER_BOOT_SECONDS = 1
+_AFTER_FAILURE_SECONDS = 10 * 60
+_PAGES_A_STEP = 256
+_INSTRUCTIONS_A_STEP = 200_000
+
+
+class BackupJob:
+    """Checks one snapshot of the database and, only if it is sound, copies that same snapshot."""
+
+    def __init__(self, folder: Folder, reason: str, now: int) -> None:
+        self.reason = reason
+        self.error: BaseException | None = None
+        self.found_damage = False
+        self._folder = folder
+        self._now = now
+        self._cancelled = False
+        self._thread = threading.Thread(target=self._run, name="backup", daemon=True)
+        self._thread.start()
+
+    def wait(self, seconds: float | None) -> bool:
+        self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        self._thread.join()
+
+    def _run(self) -> None:
+        checked = False
+        try:
+            with connections.snapshot(self._folder.database) as source:
+                source.set_progress_handler(lambda: self._cancelled, _INSTRUCTIONS_A_STEP)
+                database.check(source)
+                checked = True
+                self._copy(source)
+            self._rotate()
+        except connections.FAILURES as error:
+            self.error = error
+            self.found_damage = not checked and connections.is_damage(error)
+
+    def _copy(self, source: sqlite3.Connection) -> None:
+        if shortage := self._folder.shortage(connections.size_of(self._folder.database)):
+            raise CabinetError(shortage)
+        target = self._folder.next_backup(self._label(), self._now)
+        with self._folder.drafting(target) as draft:
+            source.backup(draft, pages=_PAGES_A_STEP, progress=self._stop_if_cancelled)
+        log.event("backup", file=target.name)
+
+    def _stop_if_cancelled(self, *_progress: int) -> None:
+        if self._cancelled:
+            raise CabinetError("the backup was cancelled")
+
+    def _label(self) -> str:
+        """A cabinet switched off each night never runs for a day: its first boot is the daily."""
+        if self.reason != "boot":
+            return self.reason
+        dailies = [backup for backup in self._folder.backups() if backup.reason == "daily"]
+        has_one = any(abs(self._now - backup.made) < DAY_SECONDS * 5 // 6 for backup in dailies)
+        return "boot" if has_one else "daily"
+
+    def _rotate(self) -> None:
+        backups = self._folder.backups()
+        for reason, quota in KEPT.items():
+            for old in [backup for backup in backups if backup.reason == reason][quota:]:
+                old.path.unlink()
+
+
+class BackupSchedule:
+    """When the next backup is due, by a clock that is never set."""
+
+    def __init__(self, uptime: Callable[[], float]) -> None:
+        self._uptime = uptime
+        self._wanted: str | None = "boot"
+        self._not_before = uptime() + _AFTER_BOOT_SECONDS
+        self._last_started = uptime()
+
+    def request(self, reason: str) -> None:
+        self._wanted = reason
+        self._not_before = self._uptime()
+
+    def postpone(self, reason: str) -> None:
+        self._wanted = self._wanted or reason
+        self._not_before = self._uptime() + _AFTER_FAILURE_SECONDS
+
+    def take_due(self, *, idle: bool, eager: bool) -> str | None:
+        """The reason for a backup that should start now. `eager` skips the pauses."""
+        now = self._uptime()
+        if not self._wanted and idle and now - self._last_started >= DAY_SECONDS:
+            self._wanted = "daily"
+        if not self._wanted or (now < self._not_before and not eager):
+            return None
+        reason, self._wanted, self._last_started = self._wanted, None, now
+        return reason

@@ -1,0 +1,146 @@
+"""The books in memory. Every change is made here first, and then written by the store."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from cabinet.coins.reports import Coin
+from cabinet.records import pricing
+from cabinet.records.ledger import NOTHING, Amounts, Entry, Ledger
+from cabinet.records.tables import (
+    Counter,
+    Game,
+    LoggedFault,
+    Recovery,
+    Score,
+    StoredCheckpoint,
+    StoredReplay,
+    Table,
+)
+
+FAULTS_KEPT = 200
+_LONGEST_TEXT = 200
+_ONCE = Amounts(times=1)
+
+
+class Books:
+    """Of bounded size however long the cabinet has run. For one thread at a time."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self.ledger = Ledger()
+        self.counters = Table[Counter]("counters")
+        self.switches = Table[Counter]("switches")  # The count of plays when each was last used.
+        self.games = Table[Game]("games")
+        self.replays = Table[StoredReplay]("replays")  # Finished games' stay on disk only.
+        self.scores = Table[Score]("scores")
+        self.faults = Table[LoggedFault]("faults")
+        self.checkpoints = Table[StoredCheckpoint]("checkpoints")
+        self.recoveries = Table[Recovery]("recoveries")
+        self.tables: tuple[Table[Any], ...] = (
+            self.counters,
+            self.switches,
+            self.games,
+            self.replays,
+            self.scores,
+            self.faults,
+            self.checkpoints,
+            self.recoveries,
+        )
+        self.credits_gained = 0  # Since the process started.
+
+    def now(self) -> int:
+        return int(self._clock())
+
+    @property
+    def credits(self) -> int:
+        return self.ledger.balance.credits
+
+    @property
+    def plays(self) -> int:
+        return self.ledger.times("start")
+
+    @property
+    def purse(self) -> pricing.Purse:
+        balance = self.ledger.balance
+        return pricing.Purse(
+            balance.loose_coins,
+            balance.loose_money,
+            self.counter("last_coin_value"),
+            self.counter("streak"),
+        )
+
+    @property
+    def recovery(self) -> Recovery | None:
+        return next(iter(self.recoveries.rows.values()), None)
+
+    @property
+    def has_unstored(self) -> bool:
+        return bool(self.ledger.unstored) or any(table.unstored for table in self.tables)
+
+    def mark_stored(self) -> None:
+        self.ledger.settle_offer(stored=True)
+        unfinished = {game.id for game in self.unfinished_games()}
+        self.replays.rows = {
+            play: replay for play, replay in self.replays.rows.items() if play in unfinished
+        }
+        for table in self.tables:
+            table.mark_stored()
+
+    def unfinished_games(self) -> list[Game]:
+        return sorted(game for game in self.games.rows.values() if not game.finished)
+
+    def counter(self, name: str) -> int:
+        return self.counters.rows.get(name, Counter(name, 0)).value
+
+    def set_counter(self, name: str, value: int) -> None:
+        self.counters.put(Counter(name, value))
+
+    def next_id(self, counter: str) -> int:
+        self.set_counter(counter, self.counter(counter) + 1)
+        return self.counter(counter)
+
+    def post(self, kind: str, subject: str = "", amounts: Amounts = NOTHING) -> None:
+        self.ledger.post(Entry(self.now(), kind, subject, amounts.plus(_ONCE)))
+        self.credits_gained += max(0, amounts.credits)
+
+    def add_coin(self, coin: Coin, price: pricing.Price) -> None:
+        before = self.purse
+        purse, credits, bonus = pricing.pay(before, coin, price)
+        amounts = Amounts(
+            money=0 if coin.token else coin.value,
+            bought=credits,
+            bonus=bonus,
+            loose_coins=purse.coins - before.coins,
+            loose_money=purse.money - before.money,
+        )
+        self.post(*(("token", "") if coin.token else ("coin", str(coin.value))), amounts)
+        self.set_counter("last_coin_value", purse.last_coin_value)
+        self.set_counter("streak", purse.streak)
+
+    def add_test_coin(self, coin: Coin) -> None:
+        self.post("test", amounts=Amounts(money=0 if coin.token else coin.value))
+
+    def clear_credits(self, kind: str = "clear") -> None:
+        purse = self.purse
+        amounts = Amounts(cleared=self.credits, loose_coins=-purse.coins, loose_money=-purse.money)
+        self.post(kind, amounts=amounts)
+        self.set_counter("streak", 0)
+
+    def note_switches_used(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.switches.put(Counter(name, self.plays))
+
+    def log_fault(self, kind: str, detail: str) -> None:
+        """A repeat of the latest fault is counted, so that it cannot push the others out."""
+        kind, detail = _one_line(kind), _one_line(detail)
+        latest = max(self.faults.rows.values(), default=None)
+        if latest and (latest.kind, latest.detail) == (kind, detail):
+            self.faults.put(latest._replace(at=self.now(), times=latest.times + 1))
+            return
+        self.faults.put(LoggedFault(self.next_id("last_fault"), self.now(), kind, detail, 1))
+        for old in sorted(self.faults.rows)[:-FAULTS_KEPT]:
+            self.faults.remove(old)
+
+
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST_TEXT])

@@ -1,0 +1,144 @@
+"""The files of the state folder: its lock, its backups, and databases set aside."""
+
+import contextlib
+import fcntl
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cabinet.errors import CabinetError
+from cabinet.records.connections import DATABASE_NAME, beside, connect
+
+_BACKUP_NAME = re.compile(r"([0-9]+)-(boot|daily|collection)-(-?[0-9]+)\.db")
+_DAMAGED_NAME = re.compile(r"damaged-([0-9]+)\.db(-wal)?")
+_SPARE_BYTES = 128 * 1024  # Room for the coins already falling when the disk is called full.
+
+
+class InUseError(CabinetError):
+    """Another kiosk has the folder."""
+
+
+class Backup(NamedTuple):
+    number: int  # Gives the order, which the clock cannot be trusted to.
+    reason: str
+    made: int
+    path: Path
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.database = path / DATABASE_NAME
+        self.backup_folder = path / "backups"
+        self._lock: int | None = None
+
+    def lock(self) -> None:
+        """Lock the folder itself: that works on a read-only disk, and ends with the process."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        if self._lock is not None and os.path.samestat(os.fstat(self._lock), self.path.stat()):
+            return
+        self.unlock()
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            os.close(descriptor)
+            if isinstance(error, BlockingIOError):
+                raise InUseError(
+                    f"another kiosk is already running on {self.path};"
+                    " stop it, or give this one its own --state"
+                ) from None
+            raise
+        self._lock = descriptor
+
+    def unlock(self) -> None:
+        if self._lock is not None:
+            os.close(self._lock)
+            self._lock = None
+
+    def shortage(self, needed: int = 0) -> str:
+        """Why the disk would not take so many more bytes and then some coins; empty if it would."""
+        try:
+            disk = os.statvfs(self.path)
+        except OSError as error:
+            return str(error)
+        if disk.f_flag & os.ST_RDONLY:
+            return "the disk is read-only"
+        is_full = disk.f_blocks and disk.f_bavail * disk.f_frsize < needed + _SPARE_BYTES
+        return "the disk is full" if is_full else ""
+
+    def backups(self) -> list[Backup]:
+        """Newest first."""
+        found = [
+            Backup(int(name[1]), name[2], int(name[3]), self.backup_folder / name[0])
+            for name in _matching(self.backup_folder, _BACKUP_NAME)
+        ]
+        return sorted(found, reverse=True)
+
+    def next_backup(self, reason: str, now: int) -> Path:
+        number = max((backup.number for backup in self.backups()), default=0) + 1
+        self.backup_folder.mkdir(exist_ok=True)
+        self._hand_to_owner(self.backup_folder)
+        return self.backup_folder / f"{number:06}-{reason}-{now}.db"
+
+    def had_records(self) -> bool:
+        """Tells a database that has gone missing from one that was never made."""
+        return bool(
+            self.backups()
+            or _matching(self.path, _DAMAGED_NAME)
+            or beside(self.database, "-wal").exists()
+        )
+
+    def set_aside(self) -> None:
+        """Rename the database and then its log: cut short, this still reads as a loss."""
+        earlier = [int(name[1]) for name in _matching(self.path, _DAMAGED_NAME)]
+        target = self.path / f"damaged-{max(earlier, default=0) + 1:04}.db"
+        for suffix in "", "-wal":
+            with contextlib.suppress(FileNotFoundError):
+                beside(self.database, suffix).rename(beside(target, suffix))
+        beside(self.database, "-shm").unlink(missing_ok=True)  # Only an index of the log.
+        _sync(self.path)
+
+    @contextlib.contextmanager
+    def drafting(self, target: Path) -> Iterator[sqlite3.Connection]:
+        """An empty database to fill, which takes the target's name only once it is whole."""
+        draft = target.with_name(".draft")
+        for suffix in "", "-wal", "-shm":
+            beside(draft, suffix).unlink(missing_ok=True)
+        try:
+            with contextlib.closing(connect(draft, "mode=rwc")) as database:
+                database.execute("PRAGMA journal_mode = MEMORY")
+                database.execute("PRAGMA synchronous = OFF")
+                yield database
+                database.execute("PRAGMA journal_mode = DELETE")  # A copy inherits WAL mode.
+            self._hand_to_owner(draft)
+            _sync(draft)
+            draft.rename(target)
+            _sync(target.parent)
+        finally:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+    def _hand_to_owner(self, path: Path) -> None:
+        """A kiosk tried once under sudo must not lock the real one out."""
+        if os.geteuid() == 0:
+            owner = self.path.stat()
+            with contextlib.suppress(OSError):
+                os.chown(path, owner.st_uid, owner.st_gid)
+
+
+def _matching(folder: Path, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+    if not folder.is_dir():
+        return []
+    return [name for path in folder.iterdir() if (name := pattern.fullmatch(path.name))]
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,112 @@
+"""The append-only account of coins, credits and plays, and its running totals."""
+
+from collections.abc import Iterable
+from operator import add
+from typing import NamedTuple
+
+ALL_TIME = 0  # In place of a period's number.
+RECENT_PERIODS = 24
+MOST_UNSTORED = 2000
+
+
+class Amounts(NamedTuple):
+    """What an entry adds to the books. Every figure of the audit is a sum of these."""
+
+    times: int = 0
+    money: int = 0
+    bought: int = 0
+    bonus: int = 0  # A part of `bought`.
+    service: int = 0
+    refunded: int = 0
+    spent: int = 0
+    cleared: int = 0
+    loose_coins: int = 0  # The change in what is part paid.
+    loose_money: int = 0
+    ticks: int = 0
+
+    @property
+    def credits(self) -> int:
+        return self.bought + self.service + self.refunded - self.spent - self.cleared
+
+    def plus(self, other: "Amounts") -> "Amounts":
+        return Amounts._make(map(add, self, other))
+
+
+NOTHING = Amounts()
+
+
+class Entry(NamedTuple):
+    at: int  # By the wall clock, and so only ever shown: order comes from the sequence.
+    kind: str  # coin, token, test, service, start, end, refund, clear, recovery or collect.
+    subject: str  # A coin's value, or "game/mode".
+    amounts: Amounts
+
+
+class Period(NamedTuple):
+    opened: int | None
+    totals: dict[tuple[str, str], Amounts]  # By kind and subject.
+
+
+def total(amounts: Iterable[Amounts]) -> Amounts:
+    return Amounts._make(map(sum, zip(NOTHING, *amounts, strict=True)))
+
+
+class Ledger:
+    """The totals for all time and for recent periods, and the entries not yet on disk."""
+
+    def __init__(self) -> None:
+        self.periods = {ALL_TIME: Period(None, {}), 1: Period(None, {})}
+        self.balance = NOTHING
+        self.unstored: list[Entry] = []
+        self.offered = 0  # So many of those went into a commit whose fate is unknown.
+
+    def post(self, entry: Entry) -> None:
+        self._tally(entry)
+        self.unstored.append(entry)
+        self._bound_unstored()
+
+    def times(self, kind: str) -> int:
+        totals = self.periods[ALL_TIME].totals
+        return sum(amounts.times for key, amounts in totals.items() if key[0] == kind)
+
+    def reload(self, periods: dict[int, Period]) -> None:
+        """Start again from the stored totals, and add what is still to be stored."""
+        self.periods = periods
+        self.balance = total(periods[ALL_TIME].totals.values())
+        for entry in self.unstored:
+            self._tally(entry)
+
+    def settle_offer(self, *, stored: bool) -> None:
+        if stored:
+            del self.unstored[: self.offered]
+        self.offered = 0
+        self._bound_unstored()
+
+    def _tally(self, entry: Entry) -> None:
+        current = max(self.periods)
+        if entry.kind == "collect":
+            current += 1
+            self.periods[current] = Period(entry.at, {})
+            if current > RECENT_PERIODS:
+                self.periods.pop(current - RECENT_PERIODS, None)
+        key = entry.kind, entry.subject
+        for number in ALL_TIME, current:
+            totals = self.periods[number].totals
+            totals[key] = totals.get(key, NOTHING).plus(entry.amounts)
+        self.balance = self.balance.plus(entry.amounts)
+
+    def _bound_unstored(self) -> None:
+        if len(self.unstored) - self.offered > MOST_UNSTORED:
+            self.unstored[self.offered :] = _fold(self.unstored[self.offered :])
+
+
+def _fold(entries: list[Entry]) -> list[Entry]:
+    """Sum like entries within each period. No total changes; only their times are lost."""
+    folded: dict[tuple[int, str, str], Entry] = {}
+    collections = 0
+    for entry in entries:
+        collections += entry.kind == "collect"
+        key = collections, entry.kind, entry.subject
+        first = folded.get(key)
+        folded[key] = first._replace(amounts=first.amounts.plus(entry.amounts)) if first else entry
+    return list(folded.values())

@@ -1,0 +1,67 @@
+"""Reading the records from another process, with or without a kiosk running. Changes nothing."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from cabinet.errors import CabinetError
+from cabinet.records import connections, database, schema
+from cabinet.records.audit import Audit, make_audit
+from cabinet.records.books import Books
+from cabinet.records.folder import Folder
+from cabinet.records.tables import Game, Score
+
+_T = TypeVar("_T")
+
+
+class ListedReplay(NamedTuple):
+    game: Game
+    high_scores: tuple[Score, ...]
+
+
+def read_audit(state_folder: Path, cabinet: str) -> Audit:
+    return make_audit(_read_books(state_folder), cabinet)
+
+
+def list_replays(state_folder: Path) -> list[ListedReplay]:
+    """Newest first, the saved game included."""
+    books = _read_books(state_folder)
+    scores = sorted(books.scores.rows.values())
+    return [
+        ListedReplay(game, tuple(score for score in scores if score.replay_id == game.id))
+        for game in sorted(books.games.rows.values(), reverse=True)
+    ]
+
+
+def load_replay(state_folder: Path, replay_id: int) -> bytes | None:
+    return _read(state_folder, lambda reader: database.read_replay(reader, replay_id))
+
+
+def _read_books(state_folder: Path) -> Books:
+    books = Books(time.time)
+    if stored := _read(state_folder, database.read):
+        stored.load_into(books)
+    return books
+
+
+def _read(state_folder: Path, query: Callable[[sqlite3.Connection], _T]) -> _T | None:
+    """None if the folder has never held records."""
+    folder = Folder(state_folder)
+    try:
+        if not connections.size_of(folder.database) and not folder.had_records():
+            return None
+        with connections.snapshot(folder.database) as reader:
+            if schema.version_of(reader) < len(schema.STEPS):
+                raise CabinetError(
+                    "they are from an older release; start the kiosk to upgrade them"
+                )
+            return query(reader)
+    except connections.FAILURES as error:
+        cause = str(error)
+        if connections.is_damage(error):
+            cause = f"they are damaged ({error}); restart the kiosk, which restores a backup"
+        elif isinstance(error, PermissionError) or "unable to open" in cause:
+            cause += "; try again with sudo"
+        raise CabinetError(f"cannot read the records in {state_folder}: {cause}") from error

@@ -1,0 +1,104 @@
+"""The small tables, which are kept whole in memory. A row's first field is its key."""
+
+from collections.abc import Iterable
+from typing import Any, Generic, NamedTuple, TypeVar
+
+
+class Counter(NamedTuple):
+    name: str
+    value: int
+
+
+class Game(NamedTuple):
+    id: int  # Of the play, and of its replay.
+    game: str
+    mode: str
+    started: int
+    price: int
+    finished: int = 0
+    failures: int = 0
+    ticks: int = 0
+    score: int = 0
+
+
+class StoredReplay(NamedTuple):
+    id: int
+    data: bytes
+
+
+class Score(NamedTuple):
+    id: int
+    game: str
+    league: str  # The high-score table: "solo" or "versus".
+    initials: str
+    score: int
+    rank: str
+    level: int
+    best: int
+    replay_id: int
+
+
+class LoggedFault(NamedTuple):
+    id: int
+    at: int  # The latest of its `times`.
+    kind: str
+    detail: str
+    times: int
+
+
+class StoredCheckpoint(NamedTuple):
+    serial: int
+    counter: int
+    pairs: bytes
+
+
+class Recovery(NamedTuple):
+    """After a restore: the balance held for the operator, and the span that may be missing."""
+
+    until: int
+    since: int | None  # None: there was no good backup, so everything before is missing.
+    credits: int
+    loose_coins: int = 0
+    loose_money: int = 0
+
+
+_Row = TypeVar("_Row", bound=tuple[Any, ...])
+
+
+class Table(Generic[_Row]):
+    """Rows by key. Only the last change to a row waits for the disk, which bounds the wait."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.rows: dict[Any, _Row] = {}
+        self.unstored: dict[Any, _Row | None] = {}  # None is a deletion.
+        self._maybe_on_disk: set[Any] = set()
+
+    def put(self, row: _Row) -> None:
+        if self.rows.get(row[0]) != row:
+            self.rows[row[0]] = self.unstored[row[0]] = row
+
+    def remove(self, key: object) -> None:
+        self.rows.pop(key, None)
+        if key in self.unstored and key not in self._maybe_on_disk:
+            del self.unstored[key]
+        else:
+            self.unstored[key] = None
+
+    def clear(self) -> None:
+        for key in list(self.rows):
+            self.remove(key)
+
+    def reload(self, stored: Iterable[_Row]) -> None:
+        """Start again from the stored rows, and redo the changes still to be stored."""
+        rows = {row[0]: row for row in stored}
+        self._maybe_on_disk = set(rows)
+        self.unstored = {key: row for key, row in self.unstored.items() if row or key in rows}
+        self.rows = {key: row for key, row in (rows | self.unstored).items() if row is not None}
+
+    def mark_offered(self) -> None:
+        self._maybe_on_disk.update(self.unstored)
+
+    def mark_stored(self) -> None:
+        self.unstored.clear()
+        self._maybe_on_disk = set(self.rows)
