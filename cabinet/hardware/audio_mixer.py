@@ -6,6 +6,7 @@ starves a small buffer. ctypes lets go of the lock for every call and needs no c
 """
 
 import ctypes
+from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_int, c_void_p
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _DEVICE_IDS = range(1, 17)
 _DEVICE_STOPPED = 0
 _ALL_CHANNELS = _FOR_EVER = -1
 _FADE_OUT_MS = 200
+_SDL_CLOSES_THE_FILE = True
 
 # Result and argument types, for the functions that take or give more than plain ints.
 _SIGNATURES: dict[str, tuple[type | None, ...]] = {
@@ -32,7 +34,7 @@ _SIGNATURES: dict[str, tuple[type | None, ...]] = {
     "Mix_LoadWAV_RW": (c_void_p, c_void_p, c_int),
     "Mix_FreeChunk": (None, c_void_p),
     "Mix_PlayChannelTimed": (c_int, c_int, c_void_p, c_int, c_int),
-    "Mix_LoadMUS": (c_void_p, c_char_p),
+    "Mix_LoadMUS_RW": (c_void_p, c_void_p, c_int),
     "Mix_FreeMusic": (None, c_void_p),
     "Mix_MusicDuration": (c_double, c_void_p),
     "Mix_GetMusicPosition": (c_double, c_void_p),
@@ -101,11 +103,7 @@ class Mixer:
         self._sdl.Mix_VolumeMusic(volume)
 
     def load_effect(self, name: str, path: Path) -> None:
-        file = self._sdl.SDL_RWFromFile(bytes(path), b"rb")
-        effect = file and self._sdl.Mix_LoadWAV_RW(file, 1)
-        if not effect:
-            raise MixerError(self._error())
-        self._effects[name] = effect
+        self._effects[name] = self._load(self._sdl.Mix_LoadWAV_RW, path)
 
     def play_effect(self, name: str, channel: int, left: int, right: int) -> None:
         """Start an effect, if it was loaded, at these strengths (0-255) in the two speakers."""
@@ -116,11 +114,11 @@ class Mixer:
 
     def play_tune(self, path: Path, keep_place: bool) -> None:
         """Loop a tune: from the top, or from as far through it as the last one had got."""
-        tune = self._sdl.Mix_LoadMUS(bytes(path))
-        if not tune:
-            reason = self._error()
+        try:
+            tune = self._load(self._sdl.Mix_LoadMUS_RW, path)
+        except MixerError:
             self._drop_tune()
-            raise MixerError(reason)
+            raise
         start = self._share_played() * self._sdl.Mix_MusicDuration(tune) if keep_place else 0.0
         self._drop_tune()
         self._tune = tune
@@ -137,6 +135,13 @@ class Mixer:
         self._effects.clear()
         self._sdl.Mix_CloseAudio()
         self._sdl.SDL_QuitSubSystem(_INIT_AUDIO)
+
+    def _load(self, loader: Callable[[int, bool], int | None], path: Path) -> int:
+        file = self._sdl.SDL_RWFromFile(bytes(path), b"rb")
+        loaded = loader(file, _SDL_CLOSES_THE_FILE) if file else None
+        if loaded is None:
+            raise MixerError(self._error())
+        return loaded
 
     def _share_played(self) -> float:
         if self._tune is None:

@@ -19,7 +19,8 @@ STAND_IN_SECONDS = 30.0
 # An effect that is this late would no longer match the picture. A coin's is better late.
 STALE_SECONDS = 0.5
 STALE_COIN_SECONDS = 5.0
-DECIBELS_A_STEP = 3
+# Loudness is heard as amplitude to the power 0.6, so this makes each step sound the same size.
+VOLUME_CURVE = 1 / 0.6
 CLOSE_SECONDS = 2.0
 
 _SPEAKERS = {None: (255, 255), 0: (255, 120), 1: (120, 255)}
@@ -134,8 +135,7 @@ class AudioWorker:
     def _apply(self, mixer: "Mixer", wanted: Wanted) -> None:
         applied, self._applied = self._applied, wanted
         if wanted.volume != applied.volume:
-            gain = 10 ** ((wanted.volume - 10) * DECIBELS_A_STEP / 20)
-            mixer.set_volume(gain if wanted.volume else 0.0)
+            mixer.set_volume((wanted.volume / 10) ** VOLUME_CURVE)
         while self._requests:
             (name, side), asked_at = self._requests.popitem()
             patience = STALE_COIN_SECONDS if name == "coin" else STALE_SECONDS

@@ -1,0 +1,1 @@
+"""A small FM synthesiser, and the tunes and effects written for it."""

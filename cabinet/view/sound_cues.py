@@ -1,0 +1,87 @@
+"""Which effects and which tune go with what is happening in a game."""
+
+from collections.abc import Iterator, Sequence
+
+from cabinet.hardware.audio import CLEARS, Audio
+from engine import events as happened
+from engine.board import BURYING, OUT, WON, Board
+from engine.session import PLAY, READY, Session
+
+# A group of this many pieces goes with a blast, and sounds a step further up the chain.
+LARGE_GROUP = 10
+# Garbage is heard as it hits the stack, this long before its fall is over.
+GARBAGE_IMPACT_TICKS = 8
+
+Cue = tuple[str, int | None]  # An effect, and the side that it comes from.
+
+
+def play_events(audio: Audio, session: Session, events: Sequence[happened.Event]) -> None:
+    """Call after every tick, even one with no events."""
+    two_fields = None not in session.boards
+    for name, side in _cues(session, events):
+        audio.play(name, side if two_fields else None)
+
+
+def tune_for(session: Session) -> tuple[str | None, bool]:
+    """The tune, and whether it hurries. Between rounds the jingles have the stage."""
+    if session.phase != PLAY or session.finished:
+        return None, False
+    return session.setup.game, any(_in_danger(session, board) for board in session.boards)
+
+
+def _in_danger(session: Session, board: Board | None) -> bool:
+    if board is None or board.side == session.cpu_side:
+        return False
+    return board.phase not in (OUT, WON) and board.danger
+
+
+def _cues(session: Session, events: Sequence[happened.Event]) -> Iterator[Cue]:
+    if session.phase == READY and session.phase_ticks == session.phase_length // 4:
+        yield "ready", None  # Not at once, when the sound of START is still ringing.
+    if session.phase == PLAY:
+        for board in session.boards:
+            if board is not None and _garbage_hits(board):
+                yield "garbage", board.side
+    for event in events:
+        yield from _field_cues(session, event)
+        yield from _contest_cues(session, event)
+
+
+def _garbage_hits(board: Board) -> bool:
+    return board.phase == BURYING and board.phase_length - board.phase_ticks == GARBAGE_IMPACT_TICKS
+
+
+def _field_cues(session: Session, event: happened.Event) -> Iterator[Cue]:
+    # The CPU steers in silence, so that every click answers a person's own hand.
+    match event:
+        case happened.Moved(side=side) if side != session.cpu_side:
+            yield "move", side
+        case happened.Turned(side=side) if side != session.cpu_side:
+            yield "turn", side
+        case happened.Landed(side=side):
+            yield "land", side
+        case happened.PairEntered(side=side) if _in_danger(session, session.boards[side]):
+            yield "danger", side
+        case happened.Cleared(side=side, step=step, largest=largest):
+            large = largest >= LARGE_GROUP
+            yield CLEARS[min(step + large, len(CLEARS)) - 1], side
+            if large:
+                yield "blast", side
+        case happened.LevelUp(side=side):
+            yield "level_up", side
+
+
+def _contest_cues(session: Session, event: happened.Event) -> Iterator[Cue]:
+    match event:
+        case happened.RoundStarted():
+            yield "go", None
+        case happened.AttackThrown(side=side):
+            yield "throw", side
+        case happened.AttacksCollided():
+            yield "collide", None
+        case happened.RoundOver(winner=winner):
+            yield "win" if winner in session.people else "loss", winner
+        case happened.PlayerOut(side=side) if not session.fighting:
+            yield "loss", side
+        case happened.PlayerWon(side=side):
+            yield "win", side
