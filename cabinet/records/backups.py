@@ -56,13 +56,16 @@ class BackupJob:
         if shortage := self._folder.shortage(connections.size_of(self._folder.database)):
             raise CabinetError(shortage)
         target = self._folder.next_backup(self._label(), self._now)
-        with self._folder.drafting(target) as draft:
-            source.backup(draft, pages=_PAGES_A_STEP, progress=self._stop_if_cancelled)
-        log.event("backup", file=target.name)
 
-    def _stop_if_cancelled(self, *_progress: int) -> None:
-        if self._cancelled:
-            raise CabinetError("the backup was cancelled")
+        def after_each_step(*_progress: int) -> None:
+            if self._cancelled:
+                raise CabinetError("the backup was cancelled")
+            # Little and often: a coin's commit would queue behind one large flush to the card.
+            self._folder.sync_draft(target)
+
+        with self._folder.drafting(target) as draft:
+            source.backup(draft, pages=_PAGES_A_STEP, progress=after_each_step)
+        log.event("backup", file=target.name)
 
     def _label(self) -> str:
         """A cabinet switched off each night never runs for a day: its first boot is the daily."""

@@ -14,6 +14,7 @@ from cabinet.records.connections import DATABASE_NAME, beside, connect
 
 _BACKUP_NAME = re.compile(r"([0-9]+)-(boot|daily|collection)-(-?[0-9]+)\.db")
 _DAMAGED_NAME = re.compile(r"damaged-([0-9]+)\.db(-wal)?")
+_DRAFT_NAME = ".draft"
 _SPARE_BYTES = 128 * 1024  # Room for the coins already falling when the disk is called full.
 
 
@@ -102,10 +103,13 @@ class Folder:
         beside(self.database, "-shm").unlink(missing_ok=True)  # Only an index of the log.
         _sync(self.path)
 
+    def sync_draft(self, target: Path) -> None:
+        _sync(target.with_name(_DRAFT_NAME))
+
     @contextlib.contextmanager
     def drafting(self, target: Path) -> Iterator[sqlite3.Connection]:
         """An empty database to fill, which takes the target's name only once it is whole."""
-        draft = target.with_name(".draft")
+        draft = target.with_name(_DRAFT_NAME)
         for suffix in "", "-wal", "-shm":
             beside(draft, suffix).unlink(missing_ok=True)
         try:

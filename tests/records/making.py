@@ -1,0 +1,35 @@
+"""Short ways to put coins and games through the records."""
+
+from cabinet.coins.reports import Coin, Report
+from cabinet.settings.table import DEFAULTS
+from engine.replay import Replay
+from engine.setup import GameSetup, Outcome
+
+
+def priced(coin_value=0, **money):
+    changes = {f"money.{key}": value for key, value in money.items()}
+    return DEFAULTS.changed({"acceptor.coin_value": coin_value, **changes})
+
+
+def insert(records, *values, **report):
+    records.take(Report(coins=tuple(Coin(value) for value in values), **report))
+
+
+def replay(*scores, game="stars", mode="solo", ticks=0):
+    """A well-formed replay that claims these scores, side 0 first."""
+    outcomes = tuple(
+        Outcome(side, score, 12, 31, "GREAT", False) for side, score in enumerate(scores)
+    )
+    return Replay(GameSetup(game, mode, seed=7), ticks, outcomes, False, b"\0\0\1" * ticks)
+
+
+def play(records, *scores, price=0, **details):
+    """Start and finish a game. Returns its id and its placings."""
+    number = records.start_game(replay(**details | {"ticks": 0}), price).result()
+    return number, records.finish_game(number, replay(*scores, **details)).result()
+
+
+def balances(audit):
+    figures = audit.all_time
+    gained = figures.credits_bought + figures.credits_service + figures.credits_refunded
+    return audit.credits == gained - figures.credits_spent - figures.credits_cleared >= 0

@@ -1,0 +1,257 @@
+import os
+import random
+import shutil
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+
+from cabinet.coins.reports import Checkpoint
+from cabinet.errors import CabinetError
+from cabinet.records import database, reader
+from cabinet.records.backups import DAY_SECONDS, KEPT
+from cabinet.records.folder import Folder
+from cabinet.records.keeper import Records
+from tests.records.disks import PAGE, overwrite, wreck_table
+from tests.records.making import balances, insert, play, priced, replay
+
+PRICE = priced(coin_value=50)
+
+
+def change_a_figure(path):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE totals SET money = money + 4096 WHERE period = 0")
+
+
+FOUND_AT_BOOT = {
+    "garbage header": lambda path: overwrite(path, 0, random.Random(1).randbytes(100)),
+    "truncated": lambda path: os.truncate(path, 3 * PAGE + 17),
+    "one byte long": lambda path: os.truncate(path, 1),
+    "zero length": lambda path: os.truncate(path, 0),
+    "damaged totals": lambda path: wreck_table(path, "totals"),
+    "damaged schema": lambda path: overwrite(path, 100, b"\xff" * 2000),
+}
+FOUND_BY_THE_CHECK = {
+    "damaged ledger": lambda path: wreck_table(path, "ledger"),
+    "changed figure": change_a_figure,
+}
+
+
+@pytest.fixture
+def path(boot, state):
+    """A stopped cabinet's database: 2 credits, 20 part paid, a score and a saved game."""
+    records = boot(PRICE, clock=lambda: 1000)
+    insert(records, 200, 20, checkpoint=Checkpoint(7, 2, bytes(10)))
+    play(records, 900, price=1)
+    records.start_game(replay(), 1)
+    records.close()
+    return state / "records.db"
+
+
+def reasons(state):
+    return [backup.reason for backup in Folder(state).backups()]
+
+
+@pytest.mark.parametrize("damage", [*FOUND_AT_BOOT, *FOUND_BY_THE_CHECK])
+def test_a_damaged_database_is_set_aside_and_the_backup_restored(boot, state, path, damage):
+    (FOUND_AT_BOOT | FOUND_BY_THE_CHECK)[damage](path)
+    damaged = path.read_bytes()
+    records = boot(PRICE, clock=lambda: 5000)
+    if damage in FOUND_BY_THE_CHECK:
+        records.flush()
+    shown = records.state
+    assert (shown.storable, shown.credits, shown.part_paid) == (True, 0, "")
+    assert (shown.saved_game, records.checkpoint(7)) == (None, None)
+    assert (shown.recovery.credits, shown.recovery.since, shown.recovery.until) == (2, 1000, 5000)
+    assert shown.high_scores["stars", "solo"][0].score == 900
+    assert (state / "damaged-0001.db").read_bytes() == damaged
+    play(records)
+    audit = boot(PRICE).audit().result()
+    assert balances(audit)
+    assert (audit.all_time.money, audit.credits, audit.recovery) == (220, 0, shown.recovery)
+
+
+@pytest.mark.parametrize(("approve", "expected"), [(True, (2, "2/5")), (False, (0, ""))])
+def test_the_operator_settles_the_held_balance_once(boot, path, approve, expected):
+    path.unlink()
+    records = boot(PRICE)
+    records.settle_recovery(approve)
+    records.settle_recovery(True)
+    records = boot(PRICE)
+    assert (records.state.credits, records.state.part_paid) == expected
+    assert records.state.recovery is None
+    assert balances(records.audit().result())
+
+
+def test_a_second_restore_adds_to_a_balance_that_is_still_held(boot, path):
+    path.unlink()
+    records = boot(PRICE)
+    insert(records, 50)
+    records.close()
+    path.unlink()
+    held = boot(PRICE).state.recovery
+    assert (held.credits, held.since) == (3, 1000)
+
+
+@pytest.mark.parametrize("damage", ["zero length", "damaged scores"])
+def test_the_log_is_set_aside_with_its_database(boot, state, path, tmp_path, damage):
+    records = boot(PRICE)
+    records.flush()
+    insert(records, 50)
+    after = shutil.copytree(state, tmp_path / "after the power cut")
+    if damage == "zero length":
+        os.truncate(after / "records.db", 0)
+    else:
+        wreck_table(after / "records.db", "scores")
+    before = [(after / name).read_bytes() for name in ("records.db", "records.db-wal")]
+    Records(after, PRICE).close()
+    assert before[1]
+    assert [(after / f"damaged-0001.db{end}").read_bytes() for end in ("", "-wal")] == before
+
+
+def test_the_coin_that_meets_the_damage_is_kept(boot, state, path):
+    wreck_table(path, "ledger")
+    records = boot(PRICE)
+    insert(records, 100)
+    assert (records.state.storable, records.state.credits) == (True, 2)
+    assert records.state.recovery.credits == 2
+    assert reader.read_audit(state, "").all_time.money == 320
+
+
+def test_a_game_being_played_when_the_file_goes_keeps_its_score_and_credits(boot, state, path):
+    records = boot(PRICE)
+    records.flush()
+    insert(records, 100)
+    number = records.start_game(replay(), 1).result()
+    path.unlink()
+    [placing] = records.finish_game(number, replay(5000)).result()
+    assert placing.place == 1
+    records = boot(PRICE)
+    assert (records.state.credits, records.state.recovery.credits) == (2, 1)
+    assert [row.score for row in records.state.high_scores["stars", "solo"]] == [5000, 900]
+    assert balances(records.audit().result())
+    assert play(records)[0] > number
+
+
+def test_a_start_that_meets_the_damage_leaves_no_negative_balance(boot, path):
+    wreck_table(path, "ledger")
+    records = boot(PRICE)
+    assert records.start_game(replay(), 2).result()
+    audit = records.audit().result()
+    assert balances(audit)
+    assert (audit.credits, audit.recovery.credits) == (0, 0)
+
+
+def test_the_whole_folder_vanishing_is_survived(boot, state):
+    records = boot(PRICE)
+    insert(records, 50)
+    records.flush()
+    shutil.rmtree(state)
+    insert(records, 50)
+    assert records.state.recovery.since is None
+    assert boot().state.credits == 2
+
+
+def test_a_damaged_backup_is_passed_over_for_an_older_one(boot, state, path):
+    records = boot(PRICE)
+    insert(records, 50)
+    records.close()
+    wreck_table(Folder(state).backups()[0].path, "ledger")
+    path.unlink()
+    assert boot().audit().result().all_time.money == 220
+
+
+def test_with_no_good_backup_the_books_start_again_and_say_so(boot, state, path):
+    shutil.rmtree(state / "backups")
+    for _ in range(2):
+        path.write_bytes(b"junk" * 5000)
+        records = boot()
+        assert (records.state.storable, records.state.recovery.since) == (True, None)
+        records.close()
+    assert len(list(state.glob("damaged-*.db"))) == 2
+
+
+def test_an_empty_file_in_a_new_folder_is_no_loss(boot, state):
+    state.mkdir()
+    (state / "records.db").touch()
+    shown = boot().state
+    assert (shown.storable, shown.recovery) == (True, None)
+
+
+def test_random_damage_never_stops_the_cabinet_taking_a_coin(state, path, tmp_path):
+    chance = random.Random(4)
+    for trial in range(25):
+        copy = shutil.copytree(state, tmp_path / str(trial))
+        for _ in range(chance.randint(1, 30)):
+            page = chance.randrange(path.stat().st_size // PAGE)
+            offset = chance.choice([chance.randrange(100, 120), chance.randrange(3900, PAGE)])
+            overwrite(copy / "records.db", page * PAGE + offset, chance.randbytes(1))
+        with Records(copy, PRICE) as records:
+            records.flush()
+            before = records.state.credits
+            insert(records, 50)
+            assert (records.state.storable, records.state.credits) == (True, before + 1)
+        assert balances(reader.read_audit(copy, ""))
+
+
+def test_a_reader_reports_damage_and_leaves_it_alone(state, path):
+    os.truncate(path, 0)
+    files = sorted(state.rglob("*"))
+    with pytest.raises(CabinetError, match="damaged"):
+        reader.read_audit(state, "")
+    assert sorted(state.rglob("*")) == files
+
+
+def test_backups_follow_boot_each_collection_and_a_day_once_idle(boot, state):
+    seconds = [0]
+    boot().close()
+    records = boot(uptime=lambda: seconds[0])
+    records.flush()
+    records.collect()
+    records.flush()
+    seconds[0] = DAY_SECONDS
+    records.flush()
+    assert reasons(state) == ["collection", "boot", "daily"]
+    records.idle = True
+    records.flush()
+    records.flush()
+    assert reasons(state) == ["daily", "collection", "boot", "daily"]
+
+
+def test_a_restart_loop_keeps_the_older_backups(boot, state):
+    for day in range(6):
+        boot(clock=lambda day=day: day * DAY_SECONDS).flush()
+    dailies = Folder(state).backups()
+    for _ in range(6):
+        boot(clock=lambda: 5 * DAY_SECONDS + 60).flush()
+    assert reasons(state) == ["boot"] * KEPT["boot"] + ["daily"] * KEPT["daily"]
+    assert Folder(state).backups()[KEPT["boot"] :] == dailies
+
+
+def test_the_newest_backup_is_known_by_its_number_and_not_by_the_clock(boot, path):
+    records = boot(PRICE, clock=lambda: -86400)
+    insert(records, 50)
+    records.close()
+    path.unlink()
+    assert boot().state.recovery.credits == 3
+
+
+def test_a_coin_does_not_wait_for_a_backup(boot, state, monkeypatch):
+    checking, may_finish = threading.Event(), threading.Event()
+    monkeypatch.setattr(database, "check", lambda _: (checking.set(), may_finish.wait(60)))
+    records = boot()
+    assert checking.wait(60)
+    insert(records, 50)
+    assert (reader.read_audit(state, "").credits, reasons(state)) == (1, [])
+    may_finish.set()
+    records.flush()
+    assert reasons(state) == ["daily"]
+
+
+def test_a_backup_that_fails_is_a_fault_and_no_more(boot, state):
+    records = boot()
+    (state / "backups").write_text("in the way")
+    records.flush()
+    assert records.state.storable
+    assert "Cannot back up" in records.faults().result()[0].detail

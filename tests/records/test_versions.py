@@ -1,0 +1,75 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from cabinet.coins.reports import Checkpoint
+from cabinet.errors import CabinetError
+from cabinet.records import reader, schema
+from engine.replay import decode
+from tests.records.making import insert, priced
+
+
+@pytest.fixture
+def version_1(state):
+    """Every later release must open this. Never regenerate it."""
+    state.mkdir()
+    with closing(sqlite3.connect(state / "records.db")) as connection:
+        connection.executescript(Path(__file__).with_name("version_1.sql").read_text())
+    return state / "records.db"
+
+
+def test_version_1_opens_with_everything_in_it(boot, version_1):
+    records = boot(priced(coin_value=50))
+    records.flush()
+    shown, audit = records.state, records.audit().result()
+    assert (shown.storable, shown.recovery, shown.setup_finished) == (True, None, True)
+    assert (shown.credits, shown.part_paid, shown.plays) == (4, "2/5", 2)
+    assert decode(shown.saved_game.replay).setup.game == "hex"
+    [score] = shown.high_scores["stars", "solo"]
+    assert (score.initials, score.score) == ("ABC", 900)
+    assert decode(records.load_replay(score.replay_id).result()).ticks == 120
+    assert [period.money for period in audit.periods] == [220, 50]
+    assert records.checkpoint(7) == Checkpoint(7, 2, bytes(10))
+    assert records.faults().result()[0].kind == "jam"
+
+
+def test_a_migration_runs_once_on_the_database_and_on_a_restored_backup(
+    boot, version_1, monkeypatch
+):
+    boot().close()
+    monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "CREATE TABLE added (x);"])
+    for lose_the_file in True, False:
+        if lose_the_file:
+            version_1.unlink()
+        records = boot()
+        assert (records.state.storable, records.state.plays) == (True, 2)
+        records.close()
+        with closing(sqlite3.connect(version_1)) as connection:
+            assert connection.execute("SELECT count(*) FROM added").fetchone() == (0,)
+
+
+def test_a_migration_that_fails_changes_nothing(boot, state, version_1, monkeypatch):
+    monkeypatch.setattr(schema, "STEPS", [*schema.STEPS, "DELETE FROM scores; NONSENSE;"])
+    records = boot()
+    assert "cannot upgrade" in records.state.problem
+    records.close()
+    monkeypatch.undo()
+    assert boot().state.high_scores["stars", "solo"]
+    assert not list(state.glob("damaged*"))
+
+
+def test_a_newer_release_s_database_is_left_exactly_as_it_is(boot, state, version_1):
+    with closing(sqlite3.connect(version_1)) as connection:
+        connection.executescript("DROP TABLE totals; PRAGMA user_version = 99")
+    before = version_1.read_bytes()
+    records = boot()
+    insert(records, 50)
+    records.flush()
+    assert not records.state.storable
+    assert "newer release" in records.state.problem
+    records.close()
+    with pytest.raises(CabinetError, match="newer release"):
+        reader.read_audit(state, "")
+    assert (list(state.iterdir()), version_1.read_bytes()) == ([version_1], before)

@@ -1,0 +1,84 @@
+-- A database as format 1 wrote it. Every later release must open it: never edit this.
+PRAGMA application_id = 1397113164;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE checkpoints (
+    serial INTEGER PRIMARY KEY, counter INTEGER NOT NULL, pairs BLOB NOT NULL);
+INSERT INTO "checkpoints" VALUES(7,2,X'00000000000000000000');
+CREATE TABLE counters (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO "counters" VALUES('boots',1);
+INSERT INTO "counters" VALUES('last_coin_value',50);
+INSERT INTO "counters" VALUES('last_fault',1);
+INSERT INTO "counters" VALUES('last_play',2);
+INSERT INTO "counters" VALUES('setup_finished',1);
+INSERT INTO "counters" VALUES('stamp',67304391394326034);
+INSERT INTO "counters" VALUES('streak',0);
+CREATE TABLE faults (
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, kind TEXT NOT NULL, detail TEXT NOT NULL,
+    times INTEGER NOT NULL);
+INSERT INTO "faults" VALUES(1,1790000000,'jam','Coin stuck',1);
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY, game TEXT NOT NULL, mode TEXT NOT NULL, started INTEGER NOT NULL,
+    price INTEGER NOT NULL, finished INTEGER NOT NULL, failures INTEGER NOT NULL,
+    ticks INTEGER NOT NULL, score INTEGER NOT NULL);
+INSERT INTO "games" VALUES(1,'stars','solo',1790000000,1,1,0,120,900);
+INSERT INTO "games" VALUES(2,'hex','solo',1790000000,1,0,0,0,0);
+CREATE TABLE ledger (
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL,
+    period INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL,
+    times INTEGER NOT NULL, money INTEGER NOT NULL, bought INTEGER NOT NULL,
+    bonus INTEGER NOT NULL, service INTEGER NOT NULL, refunded INTEGER NOT NULL,
+    spent INTEGER NOT NULL, cleared INTEGER NOT NULL, loose_coins INTEGER NOT NULL,
+    loose_money INTEGER NOT NULL, ticks INTEGER NOT NULL);
+INSERT INTO "ledger" VALUES(1,1790000000,1,'coin','200',1,200,4,0,0,0,0,0,0,0,0);
+INSERT INTO "ledger" VALUES(2,1790000000,1,'coin','20',1,20,0,0,0,0,0,0,0,20,0);
+INSERT INTO "ledger" VALUES(3,1790000000,1,'start','stars/solo',1,0,0,0,0,0,1,0,0,0,0);
+INSERT INTO "ledger" VALUES(4,1790000000,1,'end','stars/solo',1,0,0,0,0,0,0,0,0,0,120);
+INSERT INTO "ledger" VALUES(5,1790000000,2,'collect','',1,0,0,0,0,0,0,0,0,0,0);
+INSERT INTO "ledger" VALUES(6,1790000000,2,'coin','50',1,50,1,0,0,0,0,0,0,0,0);
+INSERT INTO "ledger" VALUES(7,1790000000,2,'service','',1,0,0,0,1,0,0,0,0,0,0);
+INSERT INTO "ledger" VALUES(8,1790000000,2,'start','hex/solo',1,0,0,0,0,0,1,0,0,0,0);
+CREATE TABLE periods (number INTEGER PRIMARY KEY, opened INTEGER);
+INSERT INTO "periods" VALUES(1,1790000000);
+INSERT INTO "periods" VALUES(2,1790000000);
+CREATE TABLE recoveries (
+    until INTEGER PRIMARY KEY, since INTEGER, credits INTEGER NOT NULL,
+    loose_coins INTEGER NOT NULL, loose_money INTEGER NOT NULL);
+CREATE TABLE replays (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
+INSERT INTO "replays" VALUES(1,X'5354415246414C4C000100017374617273000000736F6C6F000000000000000700040301000000007800010000000000000003840C1F47524541540000000000000000000000000000000000000000789C636060641845B44700558C00796BD300F1');
+INSERT INTO "replays" VALUES(2,X'5354415246414C4C000100016865780000000000736F6C6F00000000000000070004030100000000000000789C030000000001404BF872');
+CREATE TABLE scores (
+    id INTEGER PRIMARY KEY, game TEXT NOT NULL, league TEXT NOT NULL, initials TEXT NOT NULL,
+    score INTEGER NOT NULL, rank TEXT NOT NULL, level INTEGER NOT NULL, best INTEGER NOT NULL,
+    replay_id INTEGER NOT NULL);
+INSERT INTO "scores" VALUES(2,'stars','solo','ABC',900,'GREAT',12,31,1);
+CREATE TABLE switches (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO "switches" VALUES('p1_a',1);
+CREATE TABLE totals (
+    period INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT NOT NULL,
+    times INTEGER NOT NULL, money INTEGER NOT NULL, bought INTEGER NOT NULL,
+    bonus INTEGER NOT NULL, service INTEGER NOT NULL, refunded INTEGER NOT NULL,
+    spent INTEGER NOT NULL, cleared INTEGER NOT NULL, loose_coins INTEGER NOT NULL,
+    loose_money INTEGER NOT NULL, ticks INTEGER NOT NULL,
+    PRIMARY KEY (period, kind, subject)) WITHOUT ROWID;
+INSERT INTO "totals" VALUES(0,'coin','20',1,20,0,0,0,0,0,0,0,20,0);
+INSERT INTO "totals" VALUES(0,'coin','200',1,200,4,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(0,'coin','50',1,50,1,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(0,'collect','',1,0,0,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(0,'end','stars/solo',1,0,0,0,0,0,0,0,0,0,120);
+INSERT INTO "totals" VALUES(0,'service','',1,0,0,0,1,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(0,'start','hex/solo',1,0,0,0,0,0,1,0,0,0,0);
+INSERT INTO "totals" VALUES(0,'start','stars/solo',1,0,0,0,0,0,1,0,0,0,0);
+INSERT INTO "totals" VALUES(1,'coin','20',1,20,0,0,0,0,0,0,0,20,0);
+INSERT INTO "totals" VALUES(1,'coin','200',1,200,4,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(1,'end','stars/solo',1,0,0,0,0,0,0,0,0,0,120);
+INSERT INTO "totals" VALUES(1,'start','stars/solo',1,0,0,0,0,0,1,0,0,0,0);
+INSERT INTO "totals" VALUES(2,'coin','50',1,50,1,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(2,'collect','',1,0,0,0,0,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(2,'service','',1,0,0,0,1,0,0,0,0,0,0);
+INSERT INTO "totals" VALUES(2,'start','hex/solo',1,0,0,0,0,0,1,0,0,0,0);
+CREATE TRIGGER ledger_is_never_changed BEFORE UPDATE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+CREATE TRIGGER ledger_is_never_shortened BEFORE DELETE ON ledger
+    BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
+COMMIT;
