@@ -287,6 +287,23 @@ def test_no_mishap_at_any_point_of_the_conversation_changes_the_money(mishap):
         assert bench.books.faults == []
 
 
+@pytest.mark.parametrize("trouble", [["unheard"] * 7, ["garbled"] * 7, ["late"] * 4])
+def test_a_bad_spell_while_the_coin_ids_are_read_misprices_no_coin(trouble):
+    for request in range(8, 24):
+        bench = Bench(chance=random.Random(request))
+        bench.device.mishaps.extend([""] * request + trouble)
+        bench.run(4).pay(10, 20, 50, 100, 200)
+        assert bench.books.values == [10, 20, 50, 100, 200]
+
+
+def test_replies_that_trail_their_requests_are_not_taken_for_the_next_coin_id():
+    bench = Bench(reply_seconds=0.6).run(5)
+    assert bench.till.status.online
+    bench.device.reply_seconds = 0
+    bench.run(3).pay(10, 20, 50, 100, 200)
+    assert bench.books.values == [10, 20, 50, 100, 200]
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_kept_coins_equal_stored_coins_through_noise_and_power_cuts(seed):
     chance = random.Random(seed)

@@ -13,6 +13,7 @@ TRIES = 3
 _REPLY_SECONDS = 0.2
 _PART_FRAME_SECONDS = frames.BYTE_GAP_SECONDS + 0.016  # An FTDI chip holds bytes back that long.
 _READS_TO_AGREE = 8
+_MOST_PROOFS = 12
 
 
 class Bus:
@@ -21,7 +22,7 @@ class Bus:
     def __init__(self, wire: Wire, address: int, clock: Callable[[], float], trace: Trace) -> None:
         self.crc = False
         self.tracing = True
-        self.last_exchange = (b"", b"")
+        self._last_exchange = (b"", b"")
         self._wire = wire
         self._address = address
         self._clock = clock
@@ -34,7 +35,7 @@ class Bus:
             self.crc = crc
             if self._exchange(Header.POLL, b"", ACK) is not None:
                 return
-        request, heard = self.last_exchange
+        request, heard = self._last_exchange
         if not heard:
             cure = "check its power and cable"
         elif heard == request:
@@ -55,6 +56,21 @@ class Bus:
                 return reply
             self._maybe_late = (header, data)
         return None
+
+    def ask_unless_ignored(
+        self, header: Header, sizes: Container[int], data: bytes
+    ) -> bytes | None:
+        """None only if the device ignores this request: noise or a loose plug will not do."""
+        reply = self.ask(header, sizes, data)
+        silences = 0
+        for _ in range(_MOST_PROOFS):
+            if reply is not None or silences == TRIES:
+                break
+            self._flush_late_replies()  # Which also shows that the device is there.
+            reply = self.ask(header, sizes, data, tries=1)
+            request, heard = self._last_exchange
+            silences += heard in (b"", request)
+        return reply
 
     def demand(self, header: Header, sizes: Container[int], data: bytes = b"") -> bytes:
         # Twice the usual tries, so that a noisy line does not put the cabinet out of order.
@@ -78,6 +94,11 @@ class Bus:
         """Wait, and notice if the port goes."""
         self._wire.read(seconds)
 
+    def trace_last_exchange(self) -> None:
+        request, heard = self._last_exchange
+        self._trace.sent(request)
+        self._trace.received(heard.removeprefix(request))
+
     def _flush_late_replies(self) -> None:
         """Replies do not name their request, but they keep their order: wait for an ACK."""
         self._maybe_late = None
@@ -89,15 +110,10 @@ class Bus:
         self._wire.read(0)
         self._wire.write(request)
         reply, heard = self._listen(request, sizes)
-        self.last_exchange = (request, heard)
+        self._last_exchange = (request, heard)
         if self.tracing or reply is None:
             self.trace_last_exchange()
         return reply
-
-    def trace_last_exchange(self) -> None:
-        request, heard = self.last_exchange
-        self._trace.sent(request)
-        self._trace.received(heard.removeprefix(request))
 
     def _listen(self, request: bytes, sizes: Container[int]) -> tuple[bytes | None, bytes]:
         deadline = self._clock() + _REPLY_SECONDS

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cabinet.coins.cctalk import codes
-from cabinet.coins.cctalk.bus import TRIES, Bus
+from cabinet.coins.cctalk.bus import Bus
 from cabinet.coins.cctalk.frames import Header
 from cabinet.coins.reports import Coin
 from cabinet.coins.status import Offline, is_listed
@@ -64,8 +64,7 @@ def _read_coins(bus: Bus) -> dict[int, Coin]:
     coins = {}
     for position in POSITIONS:
         request = bytes([position])
-        # Noise must not pass for the silence that marks the end of the list.
-        reply = bus.ask(Header.COIN_ID, _TEXT_SIZES, request, 2 * TRIES)
+        reply = bus.ask_unless_ignored(Header.COIN_ID, _TEXT_SIZES, request)
         if reply is None:
             break
         if coin := codes.coin_for(bus.confirm(reply, Header.COIN_ID, _TEXT_SIZES, request)):

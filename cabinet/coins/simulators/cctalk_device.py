@@ -28,6 +28,7 @@ class CcTalkDevice:
     ignores: frozenset[int] = frozenset()  # Headers that get silence.
     mask_after_reset: int = 0
     fault_code: int = 0
+    reply_seconds: float = 0.0
     silent: bool = False
     busy: int = 0  # This many requests get BUSY.
     noise: float = 0.0  # The share of exchanges that go wrong, in any of the ways below.
@@ -111,7 +112,7 @@ class CcTalkDevice:
             reply = Frame(HOST, self.address, Header.REPLY, data)
         else:
             return
-        due = now + _LATE_SECONDS if mishap == "late" else now
+        due = now + (_LATE_SECONDS if mishap == "late" else self.reply_seconds)
         self._outgoing.append((due, self._spoil(reply, mishap)))
 
     def _obey(self, request: Frame) -> bytes | None:
