@@ -12,6 +12,7 @@ from cabinet.records.folder import Folder
 # Each reason has its own quota, so that a restart loop pushes out only other boots' copies.
 KEPT = {"boot": 2, "daily": 4, "collection": 3}
 DAY_SECONDS = 24 * 60 * 60
+_FEWEST_KEPT = 2
 _AFTER_BOOT_SECONDS = 1
 _AFTER_FAILURE_SECONDS = 10 * 60
 _PAGES_A_STEP = 256
@@ -53,9 +54,9 @@ class BackupJob:
             self.found_damage = not checked and connections.is_damage(error)
 
     def _copy(self, source: sqlite3.Connection) -> None:
-        if shortage := self._folder.shortage(connections.size_of(self._folder.database)):
-            raise CabinetError(shortage)
-        target = self._folder.next_backup(self._label(), self._now)
+        label = self._label()
+        self._make_room(label)
+        target = self._folder.next_backup(label, self._now)
 
         def after_each_step(*_progress: int) -> None:
             if self._cancelled:
@@ -66,6 +67,16 @@ class BackupJob:
         with self._folder.drafting(target) as draft:
             source.backup(draft, pages=_PAGES_A_STEP, progress=after_each_step)
         log.event("backup", file=target.name)
+
+    def _make_room(self, label: str) -> None:
+        """Backups must never be what fills the disk, so leave space for a restore as well."""
+        needed = 2 * connections.size_of(self._folder.database)
+        spare = [] if label == "boot" else self._folder.backups()[_FEWEST_KEPT:]
+        freeable = sum(connections.size_of(backup.path) for backup in spare)
+        if shortage := self._folder.shortage(needed - freeable):
+            raise CabinetError(shortage)
+        while spare and self._folder.shortage(needed):
+            spare.pop().path.unlink()
 
     def _label(self) -> str:
         """A cabinet switched off each night never runs for a day: its first boot is the daily."""

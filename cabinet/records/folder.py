@@ -64,8 +64,8 @@ class Folder:
         """Why the disk would not take so many more bytes and then some coins; empty if it would."""
         try:
             disk = os.statvfs(self.path)
-        except OSError as error:
-            return str(error)
+        except OSError:
+            return ""  # A write will say what is wrong.
         if disk.f_flag & os.ST_RDONLY:
             return "the disk is read-only"
         is_full = disk.f_blocks and disk.f_bavail * disk.f_frsize < needed + _SPARE_BYTES

@@ -73,8 +73,8 @@ class Records:
     def apply(self, settings: Settings) -> Future[None]:
         return self._submit(lambda: setattr(self, "_settings", settings))
 
-    def add_coin(self, coin: Coin) -> Future[None]:
-        return self._submit(lambda: self._enter(Report(coins=(coin,))))
+    def add_coin(self, coin: Coin, test: bool = False) -> Future[None]:
+        return self._submit(lambda: self._enter(Report(coins=(coin,), test=test)))
 
     def service_credit(self) -> Future[None]:
         return self._submit(lambda: self._books.post("service", amounts=Amounts(service=1)))

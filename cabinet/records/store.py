@@ -155,7 +155,8 @@ class Store:
             with contextlib.suppress(OSError):  # The next write or check finds it again.
                 self._set_aside(error)
         self._disconnect()
-        self._set_problem(str(error))
+        # SQLite calls some writes to a full disk "I/O error", which would mislead the operator.
+        self._set_problem(self._folder.shortage() or str(error))
 
     def _set_aside(self, error: BaseException) -> None:
         # Rename before closing. Otherwise SQLite would fold the log into the damaged file.

@@ -255,3 +255,22 @@ def test_a_backup_that_fails_is_a_fault_and_no_more(boot, state):
     records.flush()
     assert records.state.storable
     assert "Cannot back up" in records.faults().result()[0].detail
+
+
+def test_on_a_small_disk_old_backups_give_way_and_coins_are_still_welcome(boot, state, monkeypatch):
+    for day in range(4):
+        boot(clock=lambda day=day: day * DAY_SECONDS).flush()
+    records = boot(clock=lambda: 3 * DAY_SECONDS)
+    records.flush()
+    size = (state / "records.db").stat().st_size
+
+    def room_for_three_backups(_path):
+        free = 128 * 1024 + (4 - len(reasons(state))) * size
+        return os.statvfs_result((1, 1, 10**6, free, free, 0, 0, 0, 0, 255))
+
+    monkeypatch.setattr(os, "statvfs", room_for_three_backups)
+    records.collect()
+    records.flush()
+    records.flush()
+    assert reasons(state) == ["collection", "boot", "daily"]
+    assert records.state.storable

@@ -76,7 +76,10 @@ def test_coins_from_several_threads_all_count(boot):
 
 
 def test_test_coins_are_counted_apart_and_give_no_credit(boot):
-    insert(boot(), 50, 100, test=True, checkpoint=CHECKPOINT)
+    records = boot()
+    insert(records, 50, test=True, checkpoint=CHECKPOINT)
+    records.add_coin(Coin(100), test=True).result()
+    assert (records.state.test_coins_taken, records.state.coins_taken) == (2, 0)
     records = boot()
     figures = records.audit().result().all_time
     assert (figures.test_coins, figures.test_money) == (2, 150)
