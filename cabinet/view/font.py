@@ -1,5 +1,7 @@
 """Lines of text in the cabinet's own font, tinted and kept in a bounded cache."""
 
+from functools import lru_cache
+
 import pygame
 from pygame import Surface
 
@@ -22,6 +24,7 @@ class Font:
         self._new: dict[tuple[str, str, Colour], Surface] = {}
         self._old: dict[tuple[str, str, Colour], Surface] = {}
         self._new_pixels = 0
+        self.width = lru_cache(maxsize=256)(self._width)
 
     def line(self, string: str, size: str, colour: Colour) -> Surface:
         key = (string, size, colour)
@@ -34,7 +37,7 @@ class Font:
             self._new[key] = line
         return line
 
-    def width(self, string: str, size: str) -> int:
+    def _width(self, string: str, size: str) -> int:
         return self._set(string, size)[1]
 
     def render(self, string: str, size: str, colour: Colour) -> Surface:

@@ -1,5 +1,8 @@
 """What every screen draws with: the canvas, the art and the font."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 import pygame
 from pygame import Rect, Surface
 
@@ -11,6 +14,8 @@ from cabinet.view.palette import Colour
 
 __all__ = ["HUGE", "LARGE", "NORMAL", "SMALL", "Stage"]
 
+_SIZES = (HUGE, LARGE, NORMAL, SMALL)
+
 
 class Stage:
     def __init__(self) -> None:
@@ -18,10 +23,55 @@ class Stage:
         self.calm = False
         self.art = Art()
         self.font = Font(self.art)
+        # Whatever stands still on the present screen, composed once and copied each frame.
+        self.scenery = Surface((WIDTH, HEIGHT), 0, 32)
+        self._scenery_key: object = None
 
     def warm_up(self) -> bool:
         """Decode one small sheet of art. Call it each frame; False once all are ready."""
         return self.art.warm_up()
+
+    def set_scenery(self, key: object, paint: Callable[[], None]) -> None:
+        """Have `paint` draw the scenery, unless it was last drawn for an equal key."""
+        if key != self._scenery_key:
+            self._scenery_key = None
+            with self.on_scenery():
+                paint()
+            self._scenery_key = key
+
+    def show_scenery(self) -> None:
+        self.canvas.blit(self.scenery, (0, 0))
+
+    @contextmanager
+    def on_scenery(self) -> Iterator[None]:
+        """Send all drawing to the scenery for a while."""
+        canvas, self.canvas = self.canvas, self.scenery
+        try:
+            yield
+        finally:
+            self.canvas = canvas
+
+    def put(self, sprite: str | Surface, x: float, y: float, zoom: float = 1) -> None:
+        """Draw a sprite, or the one of that name, by its middle."""
+        if isinstance(sprite, str):
+            sprite = self.art[sprite]
+        if zoom != 1:
+            sprite = pygame.transform.scale_by(sprite, max(zoom, 0))
+        width, height = sprite.get_size()
+        self.canvas.blit(sprite, (x - width // 2, y - height // 2))
+
+    def shout(
+        self, string: str, x: float, y: float, size: str, colour: Colour, zoom: float = 1
+    ) -> None:
+        """Draw one line by its middle."""
+        self.put(self.font.line(string, size, colour), x, y, zoom)
+
+    def fitting(self, string: str, width: int, largest: str) -> str:
+        """The largest size, up to the one given, in which a line is no wider than this."""
+        for size in _SIZES[_SIZES.index(largest) : -1]:
+            if self.font.width(string, size) <= width:
+                return size
+        return SMALL
 
     def text(
         self,

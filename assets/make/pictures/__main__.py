@@ -6,12 +6,17 @@ from collections.abc import Iterator
 
 from PIL import Image
 
-from assets.make.pictures import lettering
+from assets.make.pictures import characters, lettering, logos, pieces, props, skies
 from cabinet.view.art import FOLDER, INDEX_VERSION
 
 # In the order in which the cabinet decodes them after its first frame.
 GROUPS = {
     "font": lettering.paint,
+    "logos": logos.paint,
+    "props": props.paint,
+    "pieces": pieces.paint,
+    "cast": characters.paint,
+    "skies": skies.paint,
 }
 # A sheet is decoded within one frame, so it is kept small.
 SHEET_PIXELS = 24_000
@@ -24,7 +29,7 @@ def batches(sprites: Sprites) -> Iterator[Sprites]:
     for name, sprite in sprites.items():
         together = [*batch.values(), sprite]
         area = sum(s.width for s in together) * max(s.height for s in together)
-        if batch and (area > SHEET_PIXELS or sprite.mode == "P"):
+        if batch and (area > SHEET_PIXELS or any(s.mode == "P" for s in together)):
             yield batch
             batch = {}
         batch[name] = sprite
@@ -57,7 +62,7 @@ def main() -> None:
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
     index = FOLDER / "index.json"
     before = json.loads(index.read_bytes())["sheets"] if index.exists() else {}
-    sheets = {}
+    sheets: dict[str, dict[str, list[int]]] = {}
     for group, paint in GROUPS.items():
         if group not in chosen:
             sheets |= {name: before[name] for name in before if name.startswith(f"{group}/")}

@@ -199,3 +199,15 @@ def curve(path: str, closed: bool) -> list[Point]:
             at = u**3 * start + 3 * u * u * t * out + 3 * u * t * t * back + t**3 * end
             points.append((at.real, at.imag))
     return points
+
+
+def indexed(image: Image.Image) -> Image.Image:
+    """An outlined sprite in 8 bits with a colour key, at a quarter of the memory."""
+    flat = Image.new("RGBA", image.size, INK)
+    flat.alpha_composite(image)
+    result = flat.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    colours = (result.getpalette() or [])[: 255 * 3]
+    result.putpalette(colours + [0] * (255 * 3 - len(colours)) + [255, 0, 255])
+    result.paste(255, mask=image.getchannel("A").point([255] * 110 + [0] * 146))
+    result.info["transparency"] = 255
+    return result

@@ -1,0 +1,55 @@
+"""A box of words for the operator, over the attract screens."""
+
+import textwrap
+from collections.abc import Sequence
+
+import pygame
+from pygame import Surface
+
+from cabinet.view import palette
+from cabinet.view.layout import CENTRE, LINE_HEIGHT, SAFE, SMALL
+from cabinet.view.motion import wave
+from cabinet.view.stage import Stage
+
+COLUMNS, MOST_LINES = 50, 5
+_MARGIN = 9
+
+
+class NoticeBox:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._age = 0
+        self._lines: tuple[str, ...] = ()
+        self._box = Surface((0, 0))
+
+    def draw(self, lines: Sequence[str]) -> None:
+        if not lines:
+            return
+        if tuple(lines) != self._lines:
+            self._lines = tuple(lines)
+            self._box = self._render(wrap(lines))
+        self._age += 1
+        # It wanders, against burn-in, and keeps above the prompt and the price.
+        y = SAFE.top + 20 + self._box.get_height() // 2 + wave(self._age, 1300, 20)
+        self._stage.put(self._box, CENTRE + wave(self._age, 2100, 26), y)
+
+    def _render(self, lines: list[str]) -> Surface:
+        rendered = [self._stage.font.render(line, SMALL, palette.WHITE) for line in lines]
+        width = max((line.get_width() for line in rendered), default=0) + 2 * _MARGIN
+        box = Surface((width, len(lines) * LINE_HEIGHT[SMALL] + 2 * _MARGIN), 0, 32)
+        box.fill(palette.NIGHT)
+        pygame.draw.rect(box, palette.GOLD, box.get_rect().inflate(-2, -2), 2)
+        for number, line in enumerate(rendered):
+            box.blit(
+                line, ((width - line.get_width()) // 2, _MARGIN + 1 + number * LINE_HEIGHT[SMALL])
+            )
+        return box
+
+
+def wrap(lines: Sequence[str]) -> list[str]:
+    """The lines as shown. What does not fit is cut, and marked as cut."""
+    longest = COLUMNS * (MOST_LINES + 1)
+    wrapped = [part for line in lines for part in textwrap.wrap(line[:longest], COLUMNS)]
+    if len(wrapped) > MOST_LINES:
+        wrapped[MOST_LINES - 1 :] = [wrapped[MOST_LINES - 1][: COLUMNS - 3] + "..."]
+    return wrapped

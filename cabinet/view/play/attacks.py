@@ -1,0 +1,86 @@
+"""Energy: gathered in a character's hand, thrown across the screen, and met in the middle."""
+
+import math
+
+from cabinet.view import palette
+from cabinet.view.layout import LARGE, NORMAL, SMALL
+from cabinet.view.motion import ease, share
+from cabinet.view.play.effects import Effects
+from cabinet.view.play.panels import CARDS
+from cabinet.view.stage import Stage
+from engine import events
+from engine.field import GARBAGE
+from engine.session import PLAY, Session
+
+# The least attack, in pieces of garbage, for each larger ball.
+_SIZES = (2, 6, 15, 36)
+_ENDS = (186, 454)
+_HANDS: tuple[tuple[float, float], ...] = (
+    (CARDS[0].right - 34, CARDS[0].top + 50),
+    (CARDS[1].left + 34, CARDS[1].top + 50),
+)
+_SPARK_COLOURS = (3, 4)
+_THROW_TICKS = 26
+_BOLT_TICKS = 20
+
+
+def lane(position: float) -> tuple[float, float]:
+    """A point on the path that all attacks share, from 0 over side 0 to 1 over side 1."""
+    return _ENDS[0] + (_ENDS[1] - _ENDS[0]) * position, 40 + 14 * math.sin(position * math.pi)
+
+
+def draw_energy(stage: Stage, side: int, garbage: int, x: float, y: float, age: int) -> None:
+    size = sum(garbage >= least for least in _SIZES)
+    stage.put(f"energy/{side}/{size}/{age // (12 if stage.calm else 4) % 3}", x, y)
+
+
+class AttackView:
+    def __init__(self, stage: Stage, session: Session, effects: Effects) -> None:
+        self._stage, self._session, self._effects = stage, session, effects
+        # Twin Stars attacks arrive at once, so their flight is only a picture: when, and how much.
+        self._bolts = [(-_BOLT_TICKS, 0), (-_BOLT_TICKS, 0)]
+
+    def notice(self, event: events.Event, age: int) -> None:
+        effects = self._effects
+        match event:
+            case events.AttackThrown(ticks=0):
+                self._bolts[event.side] = (age, event.amount)
+            case events.AttacksCollided():
+                x, y = lane(event.position / 1000)
+                for side, colour in enumerate(_SPARK_COLOURS):
+                    effects.bursts(colour, [(x - 14 + 28 * side, y)])
+                    effects.sparks(colour, x, y + 20, 9, 5)
+                size = LARGE if event.amount >= 500 else NORMAL
+                effects.call("CLASH!", x, y + 56, size, palette.PINK)
+            case events.AttackArrived() if self._session.setup.game == "hex":
+                x, y = lane(event.side)
+                effects.bursts(GARBAGE, [(x, y)])
+                effects.sparks(_SPARK_COLOURS[1 - event.side], x, y, 5, 3)
+
+    def draw(self, age: int) -> None:
+        stage, session = self._stage, self._session
+        rate = session.game.attack_per_garbage
+        for side, board in enumerate(session.boards):
+            if board and board.energy and session.phase == PLAY:
+                draw_energy(stage, side, board.energy // rate, *_HANDS[side], age)
+            began, amount = self._bolts[side]
+            if age - began < _BOLT_TICKS:
+                gone = share(age, began, _BOLT_TICKS)
+                (x, y), (to_x, to_y) = _HANDS[side], lane(1 - side)
+                x, y = x + (to_x - x) * gone * gone, y + (to_y - y) * gone
+                draw_energy(stage, side, amount, x, y, age)
+        for attack in session.attacks:
+            for behind in (2, 1, 0):
+                x, y = self._place(attack.side, attack.age - 7 * (behind + 1), attack.ticks)
+                x -= (14 + 8 * behind) * (-1 if attack.side else 1)
+                stage.put(f"spark/{_SPARK_COLOURS[attack.side]}/{behind}", x, y)
+            x, y = self._place(attack.side, attack.age, attack.ticks)
+            draw_energy(stage, attack.side, attack.amount // rate, x, y, age)
+            stage.shout(str(attack.amount), x, y + 24, SMALL, palette.WHITE)
+
+    def _place(self, side: int, age: int, ticks: int) -> tuple[float, float]:
+        """An attack leaps from the thrower's hand to where the rules say that it is."""
+        gone = share(age, 0, ticks)
+        x, y = lane(1 - gone if side else gone)
+        in_hand = 1 - ease(age, 0, _THROW_TICKS)
+        return x + (_HANDS[side][0] - x) * in_hand, y + (_HANDS[side][1] - y) * in_hand

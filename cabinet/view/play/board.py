@@ -1,0 +1,245 @@
+"""One player's field in motion. It reads the board and its events, and changes neither."""
+
+import math
+
+import pygame
+from pygame import Surface
+
+from cabinet.view import palette
+from cabinet.view.layout import LARGE, NORMAL, SMALL
+from cabinet.view.motion import share, wave
+from cabinet.view.play.effects import Effects
+from cabinet.view.play.well import CELL, Well, piece_sprite
+from engine import events
+from engine.board import BURYING, OUT, Board
+from engine.field import GARBAGE, Field, Piece, Placed
+from engine.grid import FLOOR, STRIDE, cells_of, flatten
+from engine.pair import ROW, Pair
+
+# Pixels by which a piece is flattened in each tick after it lands. It rebounds a little.
+_SQUASH = (4, 8, 9, 6, 2, -2, -3, -1)
+_SHAKE = (6, 4, -3, -4, 1, 3, 1, -1)
+# The share of the way to its true place that the pair's picture moves in a tick.
+_CATCH_UP = 0.55
+_BIG_BLOBS = ((50, "INFINITY!"), (40, "GALAXY!"), (30, "GREAT!"), (20, "SUPER!"), (12, "NICE!"))
+_CHAIN_COLOURS = (palette.GREEN, palette.CYAN, palette.GOLD, palette.ORANGE, palette.PINK)
+
+
+class BoardView:
+    def __init__(self, well: Well, board: Board, effects: Effects) -> None:
+        self.well, self.board = well, board
+        self._stage, self._effects = well.stage, effects
+        self._now = 0
+        self.ended_for = 0  # Ticks since the board stopped for good.
+        self._pair: Pair | None = None
+        self._column = self._turn = 0.0
+        self._rested_for = 0
+        self._squashing: list[Placed] = []
+        self._squash_began = self._shake_began = -99
+        self._falling: list[Placed] = []
+        self._doomed: events.Cleared | None = None
+        self._before_clearing = board.field
+        self._painted: Field | None = None
+        self._empty = Surface(well.box.size, 0, 32)
+        self._follow_pair()
+
+    def take_empty_well(self) -> None:
+        """Remember the well as it has just been painted on the scenery."""
+        self._empty.blit(self._stage.scenery, (0, 0), self.well.box)
+        self._painted = None
+
+    def update(self, ended: bool = False) -> None:
+        """Once a tick, before that tick's events."""
+        self._now += 1
+        self.ended_for += ended
+        self._follow_pair()
+        board = self.board
+        if self._falling and not board.falls:
+            if self._falling[0].piece.colour == GARBAGE:
+                self._shake_began = self._now
+            self._squash(self._falling)
+            self._falling = []
+        if self._squashing and self._now - self._squash_began >= len(_SQUASH):
+            self._squashing = []
+        if self._doomed and (ended or board.phase_ticks >= self._doomed.ticks // 2):
+            self._burst(self._doomed)
+            self._doomed = None
+
+    def notice(self, event: events.Event) -> None:
+        match event:
+            case events.Landed():
+                dropping = {(fall.column, fall.to_row) for fall in self.board.falls}
+                self._squash([placed for placed in event.pieces if placed[:2] not in dropping])
+            case events.PiecesFell() | events.GarbageFell():
+                self._falling = [Placed(c, row, piece) for c, _, row, piece in event.falls]
+            case events.Cleared():
+                self._doomed, self._squashing = event, []
+                field = self.board.field
+                for placed in event.pieces + event.garbage:
+                    field = field.put(*placed)
+                self._before_clearing = field
+            case events.LevelUp() if event.level % 10 == 0 and not self.board.fighting:
+                x, y = self.well.box.midtop
+                self._effects.call(f"LEVEL {event.level}", x, y + 70, LARGE, palette.GREEN)
+
+    def settle(self) -> None:
+        """Bring the scenery's picture of the pieces at rest up to date."""
+        field = self._at_rest()
+        if field != self._painted:
+            self._painted = field
+            with self._stage.on_scenery():
+                self._stage.canvas.blit(self._empty, self.well.box)
+                self.well.paint_pieces(field)
+
+    def draw(self) -> None:
+        stage, board, box = self._stage, self.board, self.well.box
+        stage.canvas.set_clip(box)
+        shaken = self._now - self._shake_began
+        if shaken < len(_SHAKE) and not stage.calm:
+            stage.canvas.blit(stage.scenery, box.move(0, _SHAKE[shaken]), box)
+        if not self.ended_for:
+            self._draw_twinkle()
+            self._draw_falls()
+        self._draw_squashed()
+        if self._doomed:
+            self._draw_doomed(self._doomed)
+        stage.canvas.set_clip(None)
+        if self.ended_for:
+            return
+        if board.danger:
+            self._draw_danger()
+        if board.pair:
+            self._draw_pair(board.pair)
+
+    def _at_rest(self) -> Field:
+        board = self.board
+        if self._doomed:
+            return self._before_clearing
+        if board.phase == OUT:
+            # The loser's pieces turn to stone from the floor up.
+            rows = min(self.ended_for // 4, board.grid.capacity)
+            stone = board.field.filled & FLOOR * ((1 << rows) - 1)
+            rest = board.field.without(stone)
+            return rest._replace(garbage=rest.garbage | stone)
+        moving = 0
+        for column, row, _ in self._squashing:
+            moving |= 1 << column * STRIDE + row
+        if not self.ended_for:
+            for column, _, row, _ in board.falls:
+                moving |= 1 << column * STRIDE + row
+        return board.field.without(moving) if moving else board.field
+
+    def _follow_pair(self) -> None:
+        pair = self.board.pair
+        if pair is None:
+            return
+        if pair is not self._pair:
+            self._pair, self._column, self._turn = pair, pair.column, pair.turn
+        turns = len(pair.grid.turns)
+        across = pair.column - self._column
+        around = (pair.turn - self._turn + turns / 2) % turns - turns / 2
+        self._column = pair.column - across * (1 - _CATCH_UP) * (abs(across) > 0.05)
+        self._turn = pair.turn - around * (1 - _CATCH_UP) * (abs(around) > 0.05)
+        self._rested_for = self._rested_for + 1 if pair.height == pair.rest_height else 0
+
+    def _squash(self, pieces: list[Placed]) -> None:
+        self._squashing, self._squash_began = pieces, self._now
+
+    def _burst(self, cleared: events.Cleared) -> None:
+        well, effects = self.well, self._effects
+        places: dict[int, list[tuple[float, float]]] = {}
+        for column, row, piece in cleared.pieces + cleared.garbage:
+            places.setdefault(piece.colour, []).append(well.middle(column, row))
+        for colour, middles in places.items():
+            effects.bursts(colour, middles)
+            for x, y in middles[:: 1 + len(middles) // 6]:
+                effects.sparks(colour, x, y, 2)
+        x, y = well.middle(*cleared.pieces[len(cleared.pieces) // 2][:2])
+        y = min(max(y, well.box.top + 110), well.box.bottom - 24)
+        size = LARGE if cleared.score >= 3000 else NORMAL
+        effects.call(f"+{cleared.score}", (x + well.box.centerx) / 2, y, size, palette.WHITE)
+        praise = next((word for least, word in _BIG_BLOBS if cleared.largest >= least), "")
+        if cleared.step > 1:
+            colour_of_step = _CHAIN_COLOURS[(cleared.step - 2) % len(_CHAIN_COLOURS)]
+            effects.call(f"{cleared.step} CHAIN!", well.box.centerx, y - 40, LARGE, colour_of_step)
+        elif praise:
+            effects.call(praise, well.box.centerx, y - 40, LARGE, palette.GOLD)
+
+    def _sprite(self, piece: Piece, squash: int = 0) -> Surface:
+        sprite = piece_sprite(self._stage.art, self.well.game, piece)
+        if squash:
+            return pygame.transform.scale(sprite, (CELL + squash // 2 * 2, CELL - squash))
+        return sprite
+
+    def _draw_twinkle(self) -> None:
+        """A glint visits each star in turn."""
+        turn, time = divmod(self._now, 24)
+        if self._painted and self._painted.stars and time < 16:
+            stars = list(cells_of(flatten(self._painted.stars)))
+            x, y = self.well.middle(*stars[turn * 7 % len(stars)])
+            self._stage.put(f"glint/{min(time, 15 - time) // 2}", x + 7, y - 8)
+
+    def _draw_falls(self) -> None:
+        board = self.board
+        if not board.falls:
+            return
+        gone = share(board.phase_ticks + 1, 0, board.phase_length) ** 2
+        # Garbage columns set off unevenly, so that a whole row does not look like a plank.
+        uneven = 0.12 * (board.phase == BURYING)
+        self._stage.canvas.fblits(
+            (
+                self._sprite(piece),
+                self.well.corner(c, start + (end - start) * gone ** (1 + uneven * (c * 5 % 4))),
+            )
+            for c, start, end, piece in board.falls
+        )
+
+    def _draw_squashed(self) -> None:
+        if not self._squashing:
+            return
+        squash = _SQUASH[self._now - self._squash_began]
+        sprites = {
+            piece: self._sprite(piece, squash) for piece in {p.piece for p in self._squashing}
+        }
+        for column, row, piece in self._squashing:
+            x, y = self.well.corner(column, row)
+            self._stage.canvas.blit(sprites[piece], (x - squash // 2, y + squash))
+
+    def _draw_doomed(self, cleared: events.Cleared) -> None:
+        """What is about to burst whitens once; it never blinks."""
+        brightest = 1 if self._stage.calm else 3
+        flash = self._stage.art[
+            f"flash/{min(brightest, 8 * self.board.phase_ticks // cleared.ticks)}"
+        ]
+        corner = self.well.corner
+        self._stage.canvas.fblits([(flash, corner(c, row)) for c, row, _ in cleared.pieces])
+
+    def _draw_danger(self) -> None:
+        stage, box = self._stage, self.well.box
+        pulse = 0.5 if stage.calm else 0.5 + wave(self._now, 50, 0.5)
+        stage.canvas.blit(stage.art["alarm"], box, (0, 50 - 50 * pulse, box.width, 110))
+        red = palette.mix((170, 10, 40), palette.RED, pulse)
+        for x in (box.left - 6, box.right + 1):
+            stage.canvas.fill(red, (x, box.top + 2, 5, box.height - 6))
+        stage.canvas.fill(red, (box.left + 4, box.bottom + 1, box.width - 8, 5))
+        stage.shout("DANGER", box.right - 36, box.top + 12, SMALL, palette.WHITE)
+
+    def _draw_pair(self, pair: Pair) -> None:
+        stage, well = self._stage, self.well
+        for column, row, piece in self.board.landing():
+            if row < pair.grid.rows:
+                stage.canvas.blit(stage.art[f"guide/{piece.colour}"], well.corner(column, row))
+        x, y = well.point(self._column, pair.fine_height / ROW)
+        angle = self._turn * math.tau / len(pair.grid.turns)
+        # A hex column is as far across as the partner reaches at 60 degrees.
+        reach = well.across / math.sin(math.tau / len(pair.grid.turns))
+        partner = (round(x + reach * math.sin(angle)), round(y - well.down * math.cos(angle)))
+        squash = _SQUASH[self._rested_for - 1] // 2 if 0 < self._rested_for <= len(_SQUASH) else 0
+        for piece, (left, top) in (
+            (pair.pieces[1], partner),
+            (pair.pieces[0], (round(x), round(y))),
+        ):
+            stage.canvas.blit(self._sprite(piece, squash), (left - squash // 2, top + squash))
+        stage.canvas.blit(
+            stage.art[f"pivot/{well.game}"], (round(x) - 2, round(y) - 2 + squash // 2)
+        )

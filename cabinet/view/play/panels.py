@@ -1,0 +1,143 @@
+"""What stands beside the fields: next pairs, scores, characters and waiting garbage."""
+
+import pygame
+from pygame import Rect
+
+from cabinet.view import cast, palette, trim
+from cabinet.view.layout import CENTRE, LARGE, NORMAL, SMALL
+from cabinet.view.motion import ease
+from cabinet.view.play.actor import Actor
+from cabinet.view.play.well import CELL, Well, piece_sprite
+from cabinet.view.stage import Stage
+from engine.board import Board
+from engine.session import Session
+
+CARDS = (Rect(242, 176, 156, 132), Rect(242, 308, 156, 132))
+_NEXT_BOXES = (Rect(242, 54, 54, 122), Rect(344, 54, 54, 122))
+_ROWS_IN_A_HEAP = 5
+
+
+def draw_previews(stage: Stage, game: str, board: Board, x: int, top: int) -> None:
+    """The next pair, and below it the one after, smaller. A new one slides into place."""
+    slide = round(10 * (1 - ease(board.phase_ticks, 0, 8))) if board.pair else 0
+    for number, (pivot, partner) in enumerate(board.previews):
+        pitch = 21 if number else 30 if game == "hex" else CELL
+        for piece in (partner, pivot):
+            sprite = piece_sprite(stage.art, game, piece)
+            if number:
+                sprite = pygame.transform.smoothscale(sprite, (22, 22))
+            stage.put(sprite, x, top + pitch // 2 + slide * (not number))
+            top += pitch
+        top += 2
+
+
+class SoloPanels:
+    """Either side of the one field of a solo game."""
+
+    _SCORE = Rect(36, 104, 172, 124)
+    _NEXT = Rect(432, 20, 76, 112)
+    _LEVEL = Rect(432, 140, 172, 124)
+    _BEST = Rect(432, 272, 172, 62)
+
+    def __init__(self, stage: Stage, session: Session, hi_score: int) -> None:
+        self._stage, self._session, self._hi_score = stage, session, hi_score
+
+    def paint(self) -> None:
+        stage, setup = self._stage, self._session.setup
+        stage.put(f"logo/{setup.game}/small", self._SCORE.centerx, 59)
+        for box, label in (
+            (self._SCORE, f"{setup.side + 1}P SCORE"),
+            (self._NEXT, "NEXT"),
+            (self._LEVEL, "LEVEL"),
+        ):
+            trim.glass(stage, box, f"side{setup.side}")
+            stage.shout(label, box.centerx, box.top + 20, SMALL, palette.GOLD)
+        stage.shout("HI SCORE", self._SCORE.centerx, self._SCORE.top + 74, SMALL, palette.PINK)
+        trim.glass(stage, self._BEST, f"side{setup.side}")
+        stage.text("BIGGEST", (self._BEST.left + 16, self._BEST.top + 15), SMALL, palette.GOLD)
+        stage.text("BLOB", (self._BEST.left + 16, self._BEST.top + 31), SMALL, palette.GOLD)
+
+    def draw(self, well: Well, board: Board, actor: Actor, age: int) -> None:
+        stage, score, level = self._stage, self._SCORE, self._LEVEL
+        best_ever = max(self._hi_score, actor.shown_score)
+        stage.shout(f"{actor.shown_score:07}", score.centerx, score.top + 45, NORMAL, palette.WHITE)
+        stage.shout(f"{best_ever:07}", score.centerx, score.top + 99, NORMAL, palette.GREY)
+        draw_previews(stage, well.game, board, self._NEXT.centerx, self._NEXT.top + 32)
+        stage.shout(str(board.level), level.centerx, level.top + 52, LARGE, palette.WHITE)
+        bar = Rect(level.left + 16, level.top + 76, level.width - 32, 12)
+        trim.meter(stage, bar, board.level / 100, palette.GREEN)
+        title = self._session.game.rank(board.level, 0)
+        stage.shout(title, level.centerx, level.top + 102, SMALL, palette.CYAN)
+        best = (self._BEST.right - 14, self._BEST.top + 11)
+        stage.text(str(board.tally.best), best, LARGE, palette.WHITE, "right")
+        cast.draw_small(stage, actor.who, actor.mood, score.centerx, 330, age)
+
+
+class TwinPanels:
+    """The column between two fields, and the beam over each."""
+
+    def __init__(self, stage: Stage, session: Session, hi_score: int) -> None:
+        self._stage, self._session, self._hi_score = stage, session, hi_score
+
+    def paint(self) -> None:
+        stage, session = self._stage, self._session
+        heading = f"ROUND {session.round}" if session.fighting else "TWO SOLOS"
+        if session.ladder and session.rival is not None:
+            heading = f"RIVAL {session.rival + 1} OF {len(cast.RIVALS)}"
+        stage.shout(heading, CENTRE, 28, SMALL, palette.GOLD)
+        stage.shout(f"HI {self._hi_score:07}", CENTRE, 45, SMALL, palette.WHITE)
+        for number, letter in enumerate("NEXT"):
+            stage.shout(letter, CENTRE, 80 + 24 * number, NORMAL, palette.WHITE)
+        for side, card in enumerate(CARDS):
+            trim.glass(stage, _NEXT_BOXES[side], f"side{side}")
+            colour = cast.playing(session, side).colour
+            inside = card.inflate(-12, -12)
+            for band in range(10):
+                shade = palette.mix(palette.deepen(colour), palette.INK, 0.75 - band * 0.06)
+                stage.canvas.fill(shade, (inside.left, inside.top + band * 12, inside.width, 12))
+            trim.frame(stage, card, f"side{side}")
+
+    def draw(self, well: Well, board: Board, actor: Actor, age: int) -> None:
+        stage, session, side = self._stage, self._session, board.side
+        card, box = CARDS[side], _NEXT_BOXES[side]
+        top = box.top + (8 if len(board.previews) > 1 else 29)
+        draw_previews(stage, well.game, board, box.centerx, top)
+        series = session.fighting and not session.ladder
+        outwards = 1 if side else -1
+        x = card.centerx + 11 * outwards * series
+        stage.canvas.set_clip(card.inflate(-8, -8))
+        cast.draw_small(stage, actor.who, actor.mood, x, card.top + 56, age, flip=bool(side))
+        stage.canvas.set_clip(None)
+        stage.canvas.fill(palette.NIGHT, (card.left + 11, card.bottom - 31, card.width - 22, 23))
+        stage.shout(
+            f"{actor.shown_score:07}", card.centerx, card.bottom - 18, NORMAL, palette.WHITE
+        )
+        stage.put(
+            f"arrow/{'right' if side else 'left'}", card.centerx + 74 * outwards, card.top + 88
+        )
+        for point in range(session.points_to_win * series):
+            won = "won" if point < session.points[side] else "open"
+            stage.put(f"point/{won}", card.centerx - 57 * outwards, card.top + 22 + 22 * point)
+        self._draw_beam(well, board, actor)
+
+    def _draw_beam(self, well: Well, board: Board, actor: Actor) -> None:
+        stage, box = self._stage, well.box
+        gap = well.middle(board.grid.entry_column, 0)[0]
+        left, right, y = (box.left + gap - 24) / 2, (gap + 24 + box.right) / 2, box.top - 14
+        if not board.fighting:
+            stage.shout(f"LV{board.level}", left, y, SMALL, palette.GREEN)
+            stage.shout(f"BLOB {board.tally.best}", right, y, SMALL, palette.WHITE)
+        elif board.waiting_garbage:
+            stage.shout(str(min(board.waiting_garbage, 999)), left, y + 1, NORMAL, palette.RED)
+            self._draw_waiting(board, gap + 36, box.right - 10, y)
+        else:
+            stage.shout(cast.tag(self._session, board.side), left, y, SMALL, palette.WHITE)
+            stage.shout(actor.who.name, right, y, SMALL, palette.SIDES[board.side])
+
+    def _draw_waiting(self, board: Board, left: float, right: float, y: int) -> None:
+        rows, ones = divmod(board.waiting_garbage, board.grid.columns)
+        heaps, rows = divmod(rows, _ROWS_IN_A_HEAP)
+        icons = (["heap"] * min(heaps, 6) + ["row"] * rows + ["1"] * ones)[:6]
+        pitch = min(20, (right - left) / max(1, len(icons) - 1))
+        for number, icon in reversed(list(enumerate(icons))):
+            self._stage.put(f"waiting/{icon}", left + number * pitch, y)

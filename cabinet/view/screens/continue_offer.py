@@ -1,0 +1,35 @@
+"""Ten seconds to take on the same rival again."""
+
+from cabinet.view import backdrop, cast, palette, trim
+from cabinet.view.layout import CENTRE, HUGE, LARGE, NORMAL, SMALL
+from cabinet.view.motion import swell
+from cabinet.view.stage import Stage
+
+
+class ContinueScreen:
+    def __init__(self, stage: Stage, rival: int) -> None:
+        self._stage, self._rival = stage, rival
+        self._seconds = self._changed_at = 0
+
+    def draw(self, age: int, seconds: int, paid: bool) -> None:
+        stage, who = self._stage, cast.RIVALS[self._rival]
+        if seconds != self._seconds:
+            self._seconds, self._changed_at = seconds, age
+        phase = backdrop.ray_phase(stage, age)
+        stage.set_scenery((self, phase), lambda: self._paint(phase))
+        stage.show_scenery()
+        cast.draw_large(stage, who, "throw" if paid else "win", 180, 214, age)
+        colour = palette.RED if seconds <= 3 else palette.WHITE
+        stage.shout(str(seconds), 450, 190, HUGE, colour, 2 * swell(age - self._changed_at, by=0.3))
+        prompt = "PRESS START" if paid else "INSERT COIN"
+        stage.shout(prompt, CENTRE, 392, LARGE, trim.beckoning(stage, age))
+
+    def _paint(self, phase: int) -> None:
+        stage, who = self._stage, cast.RIVALS[self._rival]
+        backdrop.rays(stage, palette.VIOLET, phase)
+        stage.shout("CONTINUE?", CENTRE, 58, HUGE, palette.GOLD)
+        stage.shout(who.name, 450, 276, NORMAL, who.colour)
+        for number in range(len(cast.RIVALS)):
+            stage.put(f"point/{'won' if number < self._rival else 'open'}", 394 + 28 * number, 304)
+        stage.shout(f'"{who.gloat}"', CENTRE, 348, NORMAL, palette.WHITE)
+        stage.shout("SAME RIVAL, FRESH SCORE", CENTRE, 424, SMALL, palette.GREY)

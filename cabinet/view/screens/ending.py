@@ -1,0 +1,68 @@
+"""The reward for level 100, or for the top of the ladder: a short story and a curtain call."""
+
+from cabinet.view import backdrop, cast, palette
+from cabinet.view.layout import CENTRE, LARGE, NORMAL, SMALL
+from cabinet.view.motion import ease, pop, share, wave
+from cabinet.view.stage import Stage
+
+_ACT_TICKS = 260
+_STORIES = {
+    "stars": (
+        ("LEVEL 100!", "You reached the end of the sky", "and set every star free."),
+        ("THE STARS COME HOME", "Tonight, every wish", "in the village comes true."),
+    ),
+    "hex": (
+        ("THE ECLIPSE IS OVER!", "The king of the dark gives back", "every star that he took."),
+        ("THE STARS COME HOME", "He only wanted a night light.", "You let him keep one."),
+    ),
+}
+
+
+class EndingScreen:
+    DURATION = 3 * _ACT_TICKS + 60
+
+    def __init__(self, stage: Stage, game: str, side: int) -> None:
+        self._stage, self._game, self._hero = stage, game, cast.PLAYERS[side]
+
+    def draw(self, age: int) -> None:
+        stage = self._stage
+        act = min(2, age // _ACT_TICKS)
+        time = age - act * _ACT_TICKS
+        sky = (backdrop.QUASAR, backdrop.VILLAGE, backdrop.AURORA)[act]
+        stage.set_scenery((self, sky), lambda: backdrop.sky(stage, sky))
+        stage.show_scenery()
+        if act == 2:
+            self._curtain_call(time)
+            return
+        if act:
+            backdrop.meteors(stage, 2 * time)
+            backdrop.confetti(stage, time, 30)
+        else:
+            backdrop.fireworks(stage, time)
+        if self._game == "hex":
+            cast.draw_large(stage, self._hero, "win", 180, 220, time)
+            cast.draw_large(stage, cast.RIVALS[-1], "win" if act else "lose", 460, 220, time)
+            if act:
+                stage.put("medal", 460 - 130 * (1 - ease(time, 60, 60)), 300 + wave(time, 70, 5))
+        else:
+            stage.put(
+                "logo/star", -150 + 940 * share(time, 0, _ACT_TICKS), 130 + wave(time, 90, 14)
+            )
+            cast.draw_large(stage, self._hero, "win", CENTRE, 226, time)
+        heading, *lines = _STORIES[self._game][act]
+        stage.shout(heading, CENTRE, 56, LARGE, palette.GOLD, pop(time + 3))
+        for number, line in enumerate(lines):
+            if time >= 20 + 50 * number:
+                stage.shout(line, CENTRE, 372 + 32 * number, NORMAL, palette.WHITE)
+
+    def _curtain_call(self, time: int) -> None:
+        stage = self._stage
+        backdrop.fireworks(stage, time)
+        stage.shout("CONGRATULATIONS!", CENTRE, 52, LARGE, palette.GOLD, pop(time + 3))
+        places = [(255, 140), (385, 140)] + [(88 + 116 * n, 290) for n in range(len(cast.RIVALS))]
+        for number, who in enumerate(cast.PLAYERS + cast.RIVALS):
+            x, y = places[number]
+            y += round(400 * (1 - ease(time, 8 * number - 16, 24)))
+            cast.draw_small(stage, who, "win", x, y, time + 9 * number)
+            stage.shout(who.name, x, y + 68, SMALL, palette.WHITE)
+        stage.shout("THANK YOU FOR PLAYING", CENTRE, 406, NORMAL, palette.CYAN)

@@ -1,0 +1,120 @@
+"""One game's two tables. The rows slide in, and then become part of the scenery."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from pygame import Rect
+
+from cabinet.view import backdrop, palette, trim
+from cabinet.view.layout import LARGE, NORMAL, SMALL, WIDTH
+from cabinet.view.motion import ease, wave
+from cabinet.view.palette import Colour
+from cabinet.view.stage import Stage
+from engine.games import GAMES
+
+ROWS = 8
+_SOLO, _VERSUS = Rect(32, 58, 576, 220), Rect(32, 278, 576, 162)
+_ROW_EVERY, _SLIDE_TICKS = 3, 9
+_MEDALS = (palette.GOLD, palette.CYAN, palette.ORANGE)
+
+
+class Entry(Protocol):
+    @property
+    def initials(self) -> str: ...
+    @property
+    def score(self) -> int: ...
+    @property
+    def rank(self) -> str: ...
+    @property
+    def level(self) -> int: ...
+    @property
+    def best(self) -> int: ...
+
+
+class _Row(NamedTuple):
+    entry: Entry | None
+    place: int
+    y: int
+    size: str
+    highlighted: bool
+
+
+class HighScoreScreen:
+    def __init__(
+        self,
+        stage: Stage,
+        game: str,
+        solo: Sequence[Entry],
+        versus: Sequence[Entry],
+        highlight: Collection[tuple[str, int]] = (),
+    ) -> None:
+        self._stage, self._game = stage, game
+        self._rows = [
+            _Row(
+                entries[index] if index < len(entries) else None,
+                index + 1,
+                top + index * pitch,
+                size,
+                (table, index + 1) in highlight,
+            )
+            for table, entries, top, pitch, size in (
+                ("solo", solo, _SOLO.top + 38, 23, NORMAL),
+                ("versus", versus, _VERSUS.top + 34, 16, SMALL),
+            )
+            for index in range(ROWS)
+        ]
+        self._settled = 0
+
+    def draw(self, age: int) -> None:
+        stage = self._stage
+        stage.set_scenery(self, self._paint)
+        arrived = min(len(self._rows), max(0, (age - _SLIDE_TICKS) // _ROW_EVERY + 1))
+        if self._settled < arrived:
+            with stage.on_scenery():
+                for row in self._rows[self._settled : arrived]:
+                    self._draw_row(row, 0)
+            self._settled = arrived
+        stage.show_scenery()
+        for number in range(self._settled, min(len(self._rows), age // _ROW_EVERY + 1)):
+            away = 1 - ease(age, number * _ROW_EVERY, _SLIDE_TICKS)
+            self._draw_row(self._rows[number], round(WIDTH * away))
+        for row in self._rows:
+            if row.highlighted and age >= _SLIDE_TICKS:
+                stage.put("arrow/right", 40 + wave(age, 40, 4), row.y)
+        sway = wave(age, 500, 10)
+        stage.shout("HIGH SCORES", 186 + sway, 38, LARGE, palette.GOLD)
+        stage.shout(GAMES[self._game].title, 490 + sway, 40, NORMAL, palette.WHITE)
+        stage.put(f"glint/{abs(age // 5 % 7 - 3)}", 76 + age // 35 * 83 % 230 + sway, 26)
+
+    def _paint(self) -> None:
+        stage = self._stage
+        self._settled = 0
+        backdrop.sky(stage, backdrop.NOVA if self._game == "hex" else backdrop.PLANET)
+        for box, name, style in ((_SOLO, "SOLO", "gold"), (_VERSUS, "VERSUS", "violet")):
+            trim.glass(stage, box, style)
+            y = box.top + 9
+            stage.text(name, (52, y), SMALL, palette.GREEN)
+            stage.text("RANK", (296, y), SMALL, palette.PINK)
+            for heading, x in (("SCORE", 284), ("LV", 536), (trim.BEST_NAMES[self._game], 596)):
+                stage.text(heading, (x, y), SMALL, palette.PINK, "right")
+
+    def _draw_row(self, row: _Row, shift: int) -> None:
+        stage, entry = self._stage, row.entry
+        colour: Colour = _MEDALS[row.place - 1] if row.place <= len(_MEDALS) else palette.WHITE
+        if row.highlighted:
+            height = 22 if row.size == NORMAL else 16
+            stage.canvas.fill((150, 40, 130), (42 + shift, row.y - height // 2, 556, height))
+        top = row.y - (12 if row.size == NORMAL else 7)
+        if entry is None:
+            stage.text(str(row.place), (74 + shift, top), row.size, palette.DIM, "right")
+            stage.text("---", (86 + shift, top), row.size, palette.DIM)
+            return
+        if row.place == 1 and row.size == NORMAL:
+            stage.put("crown", 65 + shift, row.y - 1)
+        else:
+            stage.text(str(row.place), (74 + shift, top), row.size, colour, "right")
+        stage.text(entry.initials.strip() or "---", (86 + shift, top), row.size, colour)
+        stage.text(str(entry.score), (284 + shift, top), row.size, colour, "right")
+        stage.text(entry.rank, (296 + shift, row.y - 7), SMALL, colour)
+        for figure, x in ((entry.level, 538), (entry.best, 586)):
+            stage.text(str(figure), (x + shift, row.y - 7), SMALL, palette.GREY, "right")

@@ -1,0 +1,203 @@
+"""Three short lessons for each game, played out by the real rules."""
+
+from typing import NamedTuple
+
+from pygame import Rect
+
+from cabinet.view import backdrop, cast, palette, trim
+from cabinet.view.layout import LARGE, NORMAL, SMALL
+from cabinet.view.motion import pop, share, wave
+from cabinet.view.play.attacks import draw_energy
+from cabinet.view.play.board import BoardView
+from cabinet.view.play.effects import Effects
+from cabinet.view.play.well import WELL_SIZE, WELL_TOP, Well
+from cabinet.view.stage import Stage
+from engine import notation
+from engine.board import WAITING, Seat, Tally
+from engine.controls import DOWN, LEFT, RIGHT, A, B
+from engine.events import Event
+from engine.field import Piece
+from engine.games import GAMES
+from engine.setup import GameSetup
+from engine.stick import Stick
+from engine.timings import TIMINGS
+
+LESSON_TICKS = 280
+_PRESSES = {"<": LEFT, ">": RIGHT, "a": A, "b": B}
+_FIRST_PRESS, _PRESS_EVERY, _PRESS_SHOWN = 30, 22, 12
+_BOX = Rect(262, 150, 340, 146)
+
+
+class Lesson(NamedTuple):
+    heading: str
+    lines: tuple[str, str]
+    field: str  # Rows from the top down.
+    pair: str  # The lower piece first.
+    presses: str  # Then the stick is held down.
+    clash: bool = False
+
+
+LESSONS = {
+    "stars": (
+        Lesson(
+            "GROW A BLOB",
+            ("Pieces of one colour", "melt together."),
+            "b..... bb...y brr.yy grrgRy ggrrry",
+            "rr",
+            ">b<a>",
+        ),
+        Lesson(
+            "ADD TWO STARS",
+            ("A second star pops", "the whole blob!"),
+            "b..... bb.r.y brrryy grrrRy ggrrry",
+            "Rb",
+            "bb>aa",
+        ),
+        Lesson(
+            "GO BIG!",
+            ("Huge blobs score more", "and smash black pieces."),
+            "#..... g#...# gg#.#g ggg.gg ygggg# yyggg# bGgggr bbggrr",
+            "Gy",
+            ">",
+        ),
+    ),
+    "hex": (
+        Lesson(
+            "LINK FOUR",
+            ("Four of a kind vanish.", "They link on six sides."),
+            "g.....y gb.rryy bbyrgbg",
+            "rb",
+            ">bb",
+        ),
+        Lesson(
+            "MAKE CHAINS",
+            ("What drops can link", "again for more energy!"),
+            "..bg.b. ryrr.bg yggrbgy brbggby",
+            "rr",
+            ">",
+        ),
+        Lesson(
+            "THROW IT BACK",
+            ("Your energy stops theirs", "and buries your rival."),
+            "..g.... .yrg.g. .grr.b. bybygyg rgybryy",
+            "rr",
+            ">",
+            clash=True,
+        ),
+    ),
+}
+
+
+class HowToPlayScreen:
+    DURATION = 3 * LESSON_TICKS
+
+    def __init__(self, stage: Stage, game: str) -> None:
+        self._stage, self._game = stage, game
+        self._log: list[Event] = []
+        self._begin(0)
+
+    def draw(self, age: int) -> None:
+        stage = self._stage
+        number, time = divmod(age % self.DURATION, LESSON_TICKS)
+        if number != self._number or time < self._time:
+            self._begin(number)
+        while self._time < time:
+            self._tick()
+        stage.set_scenery(self._view, self._paint)
+        self._view.settle()
+        stage.show_scenery()
+        lesson = self._lesson
+        size = stage.fitting(lesson.heading, _BOX.width - 24, LARGE)
+        stage.shout(lesson.heading, _BOX.centerx, _BOX.top + 40, size, palette.GOLD, pop(time + 3))
+        stage.put(
+            f"logo/{self._game}", _BOX.centerx + 40 + wave(age, 400, 8), 82 + wave(age, 130, 3)
+        )
+        if lesson.clash:
+            self._draw_clash(time)
+        else:
+            self._draw_controls(time)
+        self._view.draw()
+        self._effects.draw()
+
+    def _begin(self, number: int) -> None:
+        self._number, self._time = number, 0
+        self._lesson = lesson = LESSONS[self._game][number]
+        game, setup = GAMES[self._game], GameSetup(self._game, "solo", 0)
+        stick = Stick(TIMINGS[setup.rules_version])
+        self.board = game.board(Seat(setup, 0, 1, False, stick, Tally(), self._log))
+        self.board.field = notation.parse(lesson.field.split(), game.grid)
+        lower, upper = (Piece(notation.LETTERS.index(c.lower()), c.isupper()) for c in lesson.pair)
+        self.board.previews[0] = (lower, upper)
+        self._effects = Effects(self._stage)
+        well = Well(self._stage, self._game, Rect((48, WELL_TOP), WELL_SIZE))
+        self._view = BoardView(well, self.board, self._effects)
+
+    def _held(self, for_ticks: int) -> int:
+        press, since = divmod(self._time - _FIRST_PRESS, _PRESS_EVERY)
+        presses = self._lesson.presses
+        if press >= len(presses):
+            return DOWN if self.board.pair else 0
+        return _PRESSES[presses[press]] if press >= 0 and since < for_ticks else 0
+
+    def _tick(self) -> None:
+        self._time += 1
+        board = self.board
+        if not (board.pairs and board.phase == WAITING):  # A lesson has only one pair.
+            board.stick.read(self._held(1))
+            board.tick()
+        self._effects.update()
+        self._view.update()
+        for event in self._log:
+            self._view.notice(event)
+        self._log.clear()
+
+    def _paint(self) -> None:
+        stage, view = self._stage, self._view
+        first_sky = backdrop.MOON if self._game == "hex" else backdrop.DUNES
+        backdrop.sky(stage, first_sky + self._number)
+        view.well.paint_empty(0)
+        view.well.paint_ceiling(0)
+        view.take_empty_well()
+        trim.glass(stage, _BOX, "gold")
+        for number, word in enumerate(("HOW", "TO", "PLAY")):
+            stage.shout(word, 298, 44 + 26 * number, NORMAL, palette.WHITE)
+        stage.shout(f"{self._number + 1}/3", 298, 122, SMALL, palette.GOLD)
+        for number, line in enumerate(self._lesson.lines):
+            size = stage.fitting(max(self._lesson.lines, key=len), _BOX.width - 16, NORMAL)
+            stage.shout(line, _BOX.centerx, _BOX.top + 84 + 28 * number, size, palette.WHITE)
+        if not self._lesson.clash:
+            trim.glass(stage, Rect(392, 322, 210, 104), "violet")
+            stage.shout("MOVE", 440, 402, SMALL, palette.WHITE)
+            stage.shout("TURN", 538, 402, SMALL, palette.WHITE)
+
+    def _draw_controls(self, time: int) -> None:
+        stage, held = self._stage, self._held(_PRESS_SHOWN)
+        stage.put(f"stick/{({LEFT: 'left', RIGHT: 'right'}).get(held, 'still')}", 440, 364)
+        if held == DOWN:
+            stage.put("arrow/down", 474, 360)
+        for button, name, x in ((A, "A", 514), (B, "B", 562)):
+            stage.put(f"button/{'down' if held == button else 'up'}", x, 370)
+            stage.shout(name, x, 346, SMALL, palette.GREEN)
+        cast.draw_small(
+            stage, cast.PLAYERS[0], "win" if self.board.chain else "idle", 322, 370, time
+        )
+
+    def _draw_clash(self, time: int) -> None:
+        """A small attack comes over, meets a larger one, and what is left goes home."""
+        stage, left, right, y = self._stage, 350, 520, 356
+        thrown, met, landed = 150, 190, 235
+        middle = left + 0.4 * (right - left)
+        mood = "idle" if time < thrown else "throw" if time < landed else "win"
+        cast.draw_small(stage, cast.PLAYERS[0], mood, left - 36, 370, time)
+        mood = "throw" if time < met else "worry" if time < landed else "hurt"
+        cast.draw_small(stage, cast.RIVALS[0], mood, right + 30, 370, time, flip=True)
+        if time < met:
+            draw_energy(stage, 1, 6, right + (middle + 24 - right) * time / met, y, time)
+            if self.board.chain:
+                x = left + (middle - 24 - left) * share(time, thrown, met - thrown)
+                draw_energy(stage, 0, 8 * self.board.chain, x, y, time)
+        elif time < landed:
+            draw_energy(
+                stage, 0, 6, middle + (right - middle) * share(time, met, landed - met), y, time
+            )
+        backdrop.starburst(stage, middle, y, time - met, 4, 70)

@@ -1,0 +1,108 @@
+"""A game in progress, in any mode."""
+
+from collections.abc import Sequence
+
+from pygame import Rect
+
+from cabinet.view import backdrop, cast, palette, trim
+from cabinet.view.layout import CENTRE, HUGE, LARGE
+from cabinet.view.motion import swell, wave
+from cabinet.view.play import banners
+from cabinet.view.play.actor import Actor
+from cabinet.view.play.attacks import AttackView
+from cabinet.view.play.board import BoardView
+from cabinet.view.play.effects import Effects
+from cabinet.view.play.panels import SoloPanels, TwinPanels
+from cabinet.view.play.well import WELL_SIZE, WELL_TOP, Well
+from cabinet.view.stage import Stage
+from engine.board import OUT, WON
+from engine.controls import TICKS_PER_SECOND
+from engine.events import Event
+from engine.session import ROUND_OVER, Session
+
+_TWIN_LEFTS, _SOLO_LEFT = (40, 408), 224
+_LEVELS_A_SKY = 10
+
+
+class PlayScreen:
+    def __init__(self, stage: Stage, session: Session, hi_score: int, caption: str = "") -> None:
+        self._stage, self._session, self._caption = stage, session, caption
+        self._alone = None in session.boards
+        self._panels = (SoloPanels if self._alone else TwinPanels)(stage, session, hi_score)
+        self._effects = Effects(stage)
+        self._attacks = AttackView(stage, session, self._effects)
+        self._age = 0
+        self._begin_round()
+
+    def update(self, events: Sequence[Event]) -> None:
+        """Call once after each tick of the session, with that tick's events."""
+        session = self._session
+        self._age += 1
+        if session.round != self._round:
+            self._begin_round()
+        self._effects.update()
+        for view, actor in self._players:
+            view.update(session.phase == ROUND_OVER or view.board.phase in (OUT, WON))
+            actor.update()
+        for event in events:
+            self._attacks.notice(event, self._age)
+            for view, actor in self._players:
+                actor.notice(event)
+                if getattr(event, "side", None) == view.board.side:
+                    view.notice(event)
+
+    def draw(self) -> None:
+        stage, session, age = self._stage, self._session, self._age
+        stage.set_scenery((self, self._round, self._sky()), self._paint)
+        for view, _ in self._players:
+            view.settle()
+        stage.show_scenery()
+        for view, actor in self._players:
+            self._panels.draw(view.well, view.board, actor, age)
+        for view, _ in self._players:
+            view.draw()
+            if view.ended_for:
+                drawn = session.round_winner is None
+                banners.draw_ending(stage, view.board, view.well.box, view.ended_for, drawn)
+        if session.fighting:
+            self._attacks.draw(age)
+        self._effects.draw()
+        banners.draw_banner(stage, session)
+        if self._caption:
+            x, y = CENTRE + wave(age, 600, 60), 410 + wave(age, 170, 6)
+            size = stage.fitting(self._caption, 440, LARGE)
+            stage.shout(self._caption, x, y, size, trim.beckoning(stage, age))
+
+    def draw_countdown(self, ticks_left: int) -> None:
+        """Count down into a resumed game, leaving the fields in view."""
+        stage = self._stage
+        seconds, part = divmod(max(ticks_left, 1) - 1, TICKS_PER_SECOND)
+        stage.shout("GET READY", CENTRE, 150, LARGE, palette.WHITE)
+        zoom = 2 * swell(TICKS_PER_SECOND - 1 - part, 14)
+        stage.shout(str(seconds + 1), CENTRE, 250, HUGE, palette.GOLD, zoom)
+
+    def _begin_round(self) -> None:
+        session = self._session
+        self._round = session.round
+        self._players: list[tuple[BoardView, Actor]] = []
+        for board in filter(None, session.boards):
+            left = _SOLO_LEFT if self._alone else _TWIN_LEFTS[board.side]
+            well = Well(self._stage, session.setup.game, Rect((left, WELL_TOP), WELL_SIZE))
+            self._players.append((BoardView(well, board, self._effects), Actor(session, board)))
+
+    def _sky(self) -> int:
+        session = self._session
+        if session.ladder and session.rival is not None:
+            return cast.RIVALS[session.rival].sky
+        if session.fighting:
+            return (session.setup.seed + session.round) % (backdrop.QUASAR + 1)
+        level = max(view.board.level for view, _ in self._players)
+        return min(level // _LEVELS_A_SKY, backdrop.QUASAR)
+
+    def _paint(self) -> None:
+        backdrop.sky(self._stage, self._sky())
+        self._panels.paint()
+        for view, _ in self._players:
+            view.well.paint_empty(view.board.side)
+            view.well.paint_ceiling(view.board.side)
+            view.take_empty_well()

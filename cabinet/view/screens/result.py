@@ -1,0 +1,121 @@
+"""How a game went: the figures count up, and then the rank is stamped."""
+
+from pygame import Rect
+
+from cabinet.view import backdrop, cast, palette, trim
+from cabinet.view.layout import CENTRE, HUGE, LARGE, NORMAL, SMALL, WIDTH
+from cabinet.view.motion import ease, pop, swell
+from cabinet.view.stage import Stage
+from engine.session import Session
+from engine.setup import Outcome
+
+_ALONE = Rect(296, 136, 304, 130)
+_TWINS = (Rect(36, 236, 278, 200), Rect(326, 236, 278, 200))
+_COUNT_TICKS = 60
+_HONOUR_DELAY = 24
+
+
+class ResultScreen:
+    RANK_AT = 100
+
+    def __init__(self, stage: Stage, session: Session) -> None:
+        self._stage, self._session = stage, session
+        self._outcomes = session.outcomes()
+        self._happy = len(self._outcomes) > 1 or self._outcomes[0].won
+        self._heading = _heading(session, self._outcomes)
+
+    def draw(self, age: int) -> None:
+        stage, session = self._stage, self._session
+        phase = backdrop.ray_phase(stage, age)
+        stage.set_scenery((self, phase), lambda: self._paint(phase))
+        stage.show_scenery()
+        if len(self._outcomes) == 1:
+            self._draw_alone(self._outcomes[0], age)
+        else:
+            for outcome in self._outcomes:
+                self._draw_twin(outcome, age)
+        stage.shout(self._heading, CENTRE, 44, LARGE, palette.GOLD, pop(age + 4))
+        if session.fighting and not session.ladder:
+            x, y = (CENTRE, 150) if len(self._outcomes) > 1 else (_ALONE.centerx, 108)
+            stage.shout("{}-{}".format(*session.points), x, y, LARGE, palette.WHITE)
+        if self._happy:
+            backdrop.confetti(stage, age, 12, 1.3)
+
+    def _paint(self, phase: int) -> None:
+        stage = self._stage
+        backdrop.rays(stage, palette.PINK if self._happy else palette.BLUE, phase)
+        if len(self._outcomes) == 1:
+            outcome = self._outcomes[0]
+            self._paint_figures(outcome, _ALONE, 36)
+        else:
+            for outcome in self._outcomes:
+                self._paint_figures(outcome, _TWINS[outcome.side], 28)
+
+    def _paint_figures(self, outcome: Outcome, box: Rect, pitch: int) -> None:
+        stage, session = self._stage, self._session
+        trim.plaque(stage, box, f"side{outcome.side}")
+        game = session.setup.game
+        lines = [
+            (f"{outcome.side + 1}P SCORE", ""),
+            (f"BEST {trim.BEST_NAMES[game]}", outcome.best),
+        ]
+        if session.ladder:
+            lines.append(("RIVAL", f"{outcome.level} OF {len(cast.RIVALS)}"))
+        elif game == "stars":
+            lines.append(("LEVEL", outcome.level))
+        for number, (label, figure) in enumerate(lines):
+            y = box.top + 16 + number * pitch
+            stage.text(label, (box.left + 18, y + 5), SMALL, palette.GOLD)
+            stage.text(str(figure), (box.right - 18, y), NORMAL, palette.WHITE, "right")
+
+    def _draw_score(self, outcome: Outcome, box: Rect, age: int) -> None:
+        score = round(outcome.score * ease(age, 0, _COUNT_TICKS))
+        at = (box.right - 18, box.top + 16)
+        self._stage.text(str(score), at, NORMAL, palette.WHITE, "right")
+
+    def _draw_alone(self, outcome: Outcome, age: int) -> None:
+        stage = self._stage
+        # Even a beaten player is cheered by a rank.
+        mood = "win" if outcome.won or age >= self.RANK_AT else "lose"
+        cast.draw_large(stage, cast.PLAYERS[outcome.side], mood, 160, 184, age)
+        self._draw_score(outcome, _ALONE, age)
+        trim.ribbon(stage, 364, 132, palette.VIOLET, age)
+        self._draw_rank(outcome.rank, CENTRE, 324, age, LARGE, HUGE)
+
+    def _draw_twin(self, outcome: Outcome, age: int) -> None:
+        stage, box = self._stage, _TWINS[outcome.side]
+        other = self._outcomes[1 - outcome.side]
+        mood = "win" if outcome.won else "lose" if other.won and self._session.fighting else "idle"
+        stage.canvas.set_clip((0, 0, WIDTH, box.top + 1))
+        x = box.centerx + (20 if outcome.side else -20)
+        cast.draw_large(stage, cast.PLAYERS[outcome.side], mood, x, 168, age)
+        stage.canvas.set_clip(None)
+        self._draw_score(outcome, box, age)
+        self._draw_rank(outcome.rank, box.centerx, box.top + 124, age, NORMAL, LARGE)
+
+    def _draw_rank(self, rank: str, x: int, y: int, age: int, lesser: str, greater: str) -> None:
+        stage, since = self._stage, age - self.RANK_AT
+        honour, _, title = rank.rpartition(" ")
+        below = y + (62 if greater == HUGE else 40)
+        if honour and since >= _HONOUR_DELAY:
+            stage.shout(honour, x, y, lesser, palette.PINK, swell(since - _HONOUR_DELAY, 10, 0.8))
+        else:
+            stage.shout("YOUR RANK", x, y, NORMAL, palette.WHITE)
+        if since < 0:
+            for number in range(1 + 5 * age // self.RANK_AT):
+                stage.put("point/won", x + 34 * (number - 2), below)
+            return
+        stage.shout(title, x, below, greater, palette.GOLD, swell(since, 10, 1.2))
+        reach = stage.text_width(title, greater) // 2
+        for outwards in (-1, 1):
+            medal, gap = ("medal", 40) if greater == HUGE else ("point/won", 18)
+            stage.put(medal, x + outwards * (reach + gap), below - 3, pop(since))
+            backdrop.starburst(stage, x + outwards * reach, below, since, 3, 110)
+
+
+def _heading(session: Session, outcomes: tuple[Outcome, ...]) -> str:
+    if len(outcomes) == 1:
+        return "YOU WIN!" if outcomes[0].won else "GAME OVER"
+    if not session.fighting:
+        return "RESULTS"
+    return "A DRAW" if session.winner is None else f"PLAYER {session.winner + 1} WINS!"

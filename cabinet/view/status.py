@@ -1,0 +1,71 @@
+"""The line at the foot of every screen: the price on the left, the credits on the right."""
+
+from cabinet.view import palette, trim
+from cabinet.view.layout import CENTRE, HEIGHT, NORMAL, SMALL, STATUS
+from cabinet.view.motion import swell, wave
+from cabinet.view.stage import Stage
+
+# The words wander by more than a letter's width, so that they cannot burn into a CRT.
+_DRIFT, _DRIFT_TICKS = 12, 2400
+_POP_TICKS = 32
+_PROMPT_TICKS = 120
+
+
+class StatusBar:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._age = 0
+        self._counts: tuple[int, int] | None = None
+        self._popped_at = -_POP_TICKS
+
+    def draw(
+        self,
+        credits: int,
+        part: str,
+        free_play: bool,
+        price: str,
+        coins: int,
+        alert: str = "",
+        keys: str = "",
+        prompt: str = "",
+    ) -> None:
+        stage = self._stage
+        self._age += 1
+        if self._counts and (coins > self._counts[0] or credits > self._counts[1]):
+            self._popped_at = self._age
+        self._counts = (coins, credits)
+        inset = _DRIFT + round(wave(self._age, _DRIFT_TICKS, _DRIFT))
+        y = STATUS.centery + 1 + round(wave(self._age, _DRIFT_TICKS / 3.3, 1.4))
+        right = self._draw_credits(credits_text(credits, part, free_play), inset, y)
+        words, colour = "" if free_play and price == "FREE PLAY" else price, palette.CYAN
+        if alert:
+            words, colour = alert, palette.RED
+        elif prompt and (not words or self._age // _PROMPT_TICKS % 2):
+            words, colour = prompt, trim.beckoning(stage, self._age)
+        if words:
+            # The size must not change as the words drift.
+            size = stage.fitting(words, right + inset - STATUS.left - 4 * _DRIFT - 8, NORMAL)
+            x = STATUS.left + inset + stage.text_width(words, size) // 2
+            stage.shout(words, x, y, size, colour)
+        if keys:
+            stage.shout(keys, CENTRE + (inset - _DRIFT) // 2, HEIGHT - 8, SMALL, palette.GREY)
+
+    def _draw_credits(self, words: str, inset: int, y: int) -> int:
+        """Returns the left edge of what it drew."""
+        stage, since = self._stage, self._age - self._popped_at
+        width = stage.text_width(words, NORMAL)
+        left = STATUS.right - inset - width
+        popping = since < _POP_TICKS
+        colour = palette.GOLD if popping else palette.WHITE
+        stage.shout(words, left + width // 2, y, NORMAL, colour, swell(since, 14, 0.35))
+        hop = since * (_POP_TICKS - since) / 6 if popping else 0
+        stage.put(f"coin/{3 - abs(since // 2 % 6 - 3) if popping else 0}", left - 15, y - 2 - hop)
+        return left - 28
+
+
+def credits_text(credits: int, part: str, free_play: bool) -> str:
+    if free_play:
+        return "FREE PLAY"
+    if part:
+        return f"CREDITS {credits} {part}" if credits else f"CREDITS {part}"
+    return f"CREDITS {credits}"

@@ -1,0 +1,96 @@
+"""Framed glass, ribbons and the other furniture that the screens share."""
+
+import pygame
+from pygame import Rect
+
+from cabinet.view import palette
+from cabinet.view.layout import HEIGHT, LARGE, SAFE, SMALL, WIDTH
+from cabinet.view.motion import scatter, swell
+from cabinet.view.palette import Colour, mix
+from cabinet.view.stage import Stage
+
+TRIMS = {
+    "side0": palette.ORANGE,
+    "side1": palette.CYAN,
+    "gold": palette.GOLD,
+    "violet": palette.VIOLET,
+}
+MODE_NAMES = {"solo": "SOLO", "versus": "VERSUS", "duo": "TWO-PLAYER SOLO", "cpu": "VS CPU"}
+BEST_NAMES = {"stars": "BLOB", "hex": "CHAIN"}
+_CORNER = 16
+_LAST_SECONDS = 5
+
+
+def smoke(stage: Stage, box: Rect) -> None:
+    """Darken a box, leaving a hint of what lies behind. Too slow for every frame of a Pi."""
+    stage.canvas.fill((44, 44, 66), box, pygame.BLEND_RGB_MULT)
+    stage.canvas.fill((12, 8, 34), box, pygame.BLEND_RGB_ADD)
+
+
+def glass(stage: Stage, box: Rect, trim: str) -> None:
+    smoke(stage, box.inflate(-8, -8))
+    frame(stage, box, trim)
+
+
+def plaque(stage: Stage, box: Rect, trim: str) -> None:
+    """Like `glass`, but opaque and cheap."""
+    stage.canvas.fill(palette.PANEL, box.inflate(-8, -8))
+    frame(stage, box, trim)
+
+
+def frame(stage: Stage, box: Rect, trim: str) -> None:
+    """A tube 8 pixels thick, just inside the box."""
+    sprite, canvas, size = stage.art[f"trim/{trim}"], stage.canvas, _CORNER
+    across, down = box.width - 2 * size, box.height - 2 * size
+    for source, place, stretch in (
+        ((size, 0, 1, 8), (box.left + size, box.top), (across, 8)),
+        ((size, 40, 1, 8), (box.left + size, box.bottom - 8), (across, 8)),
+        ((0, size, 8, 1), (box.left, box.top + size), (8, down)),
+        ((40, size, 8, 1), (box.right - 8, box.top + size), (8, down)),
+    ):
+        canvas.blit(pygame.transform.scale(sprite.subsurface(source), stretch), place)
+    for left, x in ((0, box.left), (2 * size, box.right - size)):
+        for top, y in ((0, box.top), (2 * size, box.bottom - size)):
+            canvas.blit(sprite, (x, y), (left, top, size, size))
+
+
+def ribbon(stage: Stage, middle: int, height: int, colour: Colour, age: int) -> Rect:
+    """A band across the whole screen, with streaks rushing along it."""
+    canvas = stage.canvas
+    band = Rect(0, middle - height // 2, WIDTH, height).clip(0, 0, WIDTH, HEIGHT)
+    if height < 12:
+        return band
+    for inset, depth in ((0, 0.82), (height // 7, 0.72), (height // 3, 0.62)):
+        canvas.fill(mix(colour, palette.INK, depth), band.inflate(0, -2 * inset))
+    streak = mix(colour, palette.INK, 0.4)
+    for number in range(0 if stage.calm else height // 16):
+        x = (scatter(number) * 900 - age * (9 + number % 4 * 3)) % 900 - 130
+        canvas.fill(streak, band.clip(x, band.top + 8 + number * 16, 130, 2))
+    for y in (band.top - 3, band.bottom - 4):
+        canvas.fill(palette.INK, (0, y, WIDTH, 7))
+        canvas.fill(palette.GOLD, (0, y + 2, WIDTH, 3))
+    return band
+
+
+def meter(stage: Stage, box: Rect, filled: float, colour: Colour) -> None:
+    canvas = stage.canvas
+    pygame.draw.rect(canvas, palette.DIM, box, border_radius=4)
+    inside = box.inflate(-4, -4)
+    canvas.fill(palette.INK, inside)
+    inside.width = round(inside.width * min(1.0, max(0.0, filled)))
+    if inside.width:
+        canvas.fill(colour, inside)
+        canvas.fill(mix(colour, palette.WHITE, 0.6), (*inside.topleft, inside.width, 2))
+
+
+def timer(stage: Stage, seconds: int, age: int) -> None:
+    """The time left to choose, in the top right corner."""
+    x, hurry = SAFE.right - 30, seconds <= _LAST_SECONDS
+    stage.shout("TIME", x, SAFE.top + 8, SMALL, palette.WHITE)
+    zoom = swell(age % 60, by=0.25) if hurry and not stage.calm else 1
+    stage.shout(str(seconds), x, SAFE.top + 38, LARGE, palette.RED if hurry else palette.GOLD, zoom)
+
+
+def beckoning(stage: Stage, age: int) -> Colour:
+    """The colour of a prompt: it changes twice a second, and is never unreadable."""
+    return palette.GOLD if stage.calm or age % 60 < 36 else palette.WHITE

@@ -1,0 +1,118 @@
+"""Every screen, as a film: a generator that draws one frame each time it is advanced."""
+
+from functools import cache, partial
+from itertools import count
+from types import SimpleNamespace
+
+from cabinet.view.screens.continue_offer import ContinueScreen
+from cabinet.view.screens.ending import EndingScreen
+from cabinet.view.screens.high_scores import HighScoreScreen
+from cabinet.view.screens.how_to_play import HowToPlayScreen
+from cabinet.view.screens.initials import InitialsScreen, Signer
+from cabinet.view.screens.message import MessageScreen
+from cabinet.view.screens.play import PlayScreen
+from cabinet.view.screens.result import ResultScreen
+from cabinet.view.screens.resume import ResumeScreen
+from cabinet.view.screens.select import ModeRow, SelectScreen
+from cabinet.view.screens.title import TitleScreen
+from engine.controls import DOWN
+from engine.cpu.player import CpuPlayer
+from engine.games import GAMES
+from engine.session import Session
+from engine.setup import GameSetup
+
+ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.! <"
+RANKS = ("GREAT INFINITY LEGEND", "GREAT GALAXY NOVA", "GREAT SUN", "PLANET", "MOON", "DUST")
+ENTRIES = [
+    SimpleNamespace(
+        initials=("WMW", "ACE", "   ", "K.O", "JO ", "ZED")[n],
+        score=12_345_670 // 5**n,
+        rank=rank,
+        level=100 - 19 * n,
+        best=55 - 9 * n,
+    )
+    for n, rank in enumerate(RANKS)
+]
+
+
+def film(make, *arguments):
+    def frames(stage):
+        screen = make(stage)
+        for age in count():
+            screen.draw(age, *arguments)
+            yield
+
+    return frames
+
+
+def cpu_game(session, strengths=(7, 5)):
+    """The events of each tick, with the CPU at both sticks."""
+    players = [CpuPlayer(strength, seed) for seed, strength in enumerate(strengths)]
+    while not session.finished:
+        held = [p.controls(session, n) if session.boards[n] else 0 for n, p in enumerate(players)]
+        yield session.tick(tuple(held))
+
+
+def play(stage, setup, caption=""):
+    session = Session(setup)
+    screen = PlayScreen(stage, session, 250_000, caption)
+    for events in cpu_game(session):
+        screen.update(events)
+        screen.draw()
+        yield
+
+
+@cache
+def finished(game, mode):
+    session = Session(GameSetup(game, mode, 5))
+    while not session.finished:
+        session.tick((DOWN, 0))
+    return session
+
+
+def result(game, mode):
+    return film(lambda stage: ResultScreen(stage, finished(game, mode)))
+
+
+def select(game, cursor, waiting_for=None):
+    rows = [ModeRow(m, 1 + (m in ("versus", "duo")), int(m == "duo")) for m in GAMES[game].modes]
+    return film(SelectScreen, tuple(GAMES), game, rows, cursor, 17, waiting_for)
+
+
+def initials(*signers):
+    return film(partial(InitialsScreen, alphabet=ALPHABET), signers, 4)
+
+
+MENUS = {
+    "title": film(TitleScreen, "INSERT COIN", "2 COINS 1 CREDIT"),
+    "how-stars": film(partial(HowToPlayScreen, game="stars")),
+    "how-hex": film(partial(HowToPlayScreen, game="hex")),
+    "scores": film(lambda s: HighScoreScreen(s, "stars", ENTRIES, ENTRIES * 2, [("solo", 2)])),
+    "scores-empty": film(lambda stage: HighScoreScreen(stage, "hex", [], [])),
+    "select-stars": select("stars", 0),
+    "select-hex": select("hex", 2),
+    "select-wait": select("stars", 1, waiting_for=1),
+    "result-solo": result("stars", "solo"),
+    "result-versus": result("stars", "versus"),
+    "result-duo": result("stars", "duo"),
+    "result-cpu": result("hex", "cpu"),
+    "result-ladder": result("hex", "solo"),
+    "ending-stars": film(partial(EndingScreen, game="stars", side=0)),
+    "ending-hex": film(partial(EndingScreen, game="hex", side=1)),
+    "continue": film(partial(ContinueScreen, rival=3), 7, False),
+    "initials": initials(Signer(0, "AW ", 1, 123_450, 2, "solo")),
+    "initials-two": initials(
+        Signer(0, "AB<", 2, 9_870, 1, "versus"), Signer(1, "ZED", 3, 450, 8, "versus")
+    ),
+    "resume": film(ResumeScreen, "hex", "versus", (12_340, 560), (1, 0), 42, 1.0),
+    "rebuilding": film(ResumeScreen, "stars", "solo", (12_340,), None, 59, 0.4),
+    "message": film(
+        lambda s: MessageScreen(s, "SORRY!", ["That game could not go on.", "1 CREDIT REFUNDED"])
+    ),
+}
+SETUPS = {
+    f"play-{name}-{mode}": GameSetup(name, mode, 7, side=int(mode == "cpu"))
+    for name, game in GAMES.items()
+    for mode in game.modes
+}
+FILMS = MENUS | {name: partial(play, setup=setup) for name, setup in SETUPS.items()}
