@@ -6,6 +6,7 @@ starves a small buffer. ctypes lets go of the lock for every call and needs no c
 """
 
 import ctypes
+import struct
 from collections.abc import Callable
 from ctypes import c_char_p, c_double, c_int, c_void_p
 from pathlib import Path
@@ -21,6 +22,8 @@ _INIT_EVENTS = 0x4000
 _SIGNED_16_BIT = 0x8010
 _DEVICE_IDS = range(1, 17)
 _DEVICE_STOPPED = 0
+# An SDL_AudioSpec: rate, format, channels, silence, buffer, padding, size, callback, its data.
+_SPEC = struct.pack("iHBBHHIPP", RATE, _SIGNED_16_BIT, 2, 0, BUFFER_SAMPLES, 0, 0, 0, 0)
 _ALL_CHANNELS = _FOR_EVER = -1
 _FADE_OUT_MS = 200
 _SDL_CLOSES_THE_FILE = True
@@ -30,6 +33,7 @@ _SIGNATURES: dict[str, tuple[type | None, ...]] = {
     "SDL_GetError": (c_char_p,),
     "SDL_GetAudioDeviceName": (c_char_p, c_int, c_int),
     "SDL_RWFromFile": (c_void_p, c_char_p, c_char_p),
+    "SDL_OpenAudioDevice": (c_int, c_char_p, c_int, c_char_p, c_void_p, c_int),
     "Mix_OpenAudioDevice": (c_int, c_int, ctypes.c_uint16, c_int, c_int, c_char_p, c_int),
     "Mix_LoadWAV_RW": (c_void_p, c_void_p, c_int),
     "Mix_FreeChunk": (None, c_void_p),
@@ -73,27 +77,32 @@ class Mixer:
         self._tune: int | None = None
         if self._sdl.SDL_InitSubSystem(_INIT_AUDIO) != 0:
             raise MixerError(self._error())
-        # With no sound card, asking ALSA for its default only fills the journal.
-        has_outputs = self._sdl.SDL_GetNumAudioDevices(0) != 0
-        reasons = []
+        reasons = {}
         # On a Pi the default is the first HDMI socket, even when the monitor is on the second.
-        for name in dict.fromkeys([device, "", *self.devices()]) if has_outputs else ():
+        for name in dict.fromkeys([device, "", *self.devices()]):
             wanted = (RATE, _SIGNED_16_BIT, 2, BUFFER_SAMPLES, name.encode() or None, 0)
             if self._sdl.Mix_OpenAudioDevice(*wanted) == 0:
                 self.device = name
                 self._sdl.Mix_AllocateChannels(channels)
                 return
-            reasons.append(self._error())
+            reasons[name] = self._error()
         self._sdl.SDL_QuitSubSystem(_INIT_AUDIO)
-        raise MixerError(reasons[0] if reasons else "no sound output was found")
+        raise MixerError(reasons[""])
 
     def devices(self) -> list[str]:
         count = self._sdl.SDL_GetNumAudioDevices(0)
         names = (self._sdl.SDL_GetAudioDeviceName(index, 0) for index in range(count))
         return [name.decode(errors="replace") for name in names if name]
 
+    def can_open(self, device: str) -> bool:
+        """Try another output without disturbing this one."""
+        device_id = self._sdl.SDL_OpenAudioDevice(device.encode() or None, 0, _SPEC, None, 0)
+        if device_id:
+            self._sdl.SDL_CloseAudioDevice(device_id)
+        return bool(device_id)
+
     def is_connected(self) -> bool:
-        # SDL_mixer keeps its device's id to itself, but the process opens no other.
+        # SDL_mixer keeps its device's id to itself, but the process keeps no other open.
         status = self._sdl.SDL_GetAudioDeviceStatus
         return any(status(device_id) != _DEVICE_STOPPED for device_id in _DEVICE_IDS)
 

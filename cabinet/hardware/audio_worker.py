@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 CHECK_SECONDS = 1.0
 # Failed attempts grow further apart, because ALSA writes to the journal at each one.
 LONGEST_RETRY_SECONDS = 30.0
-STAND_IN_SECONDS = 30.0
 # An effect that is this late would no longer match the picture. A coin's is better late.
 STALE_SECONDS = 0.5
 STALE_COIN_SECONDS = 5.0
@@ -50,7 +49,7 @@ class AudioWorker:
         self._thread = threading.Thread(target=self._run, name="audio", daemon=True)
         self._mixer: Mixer | None = None
         self._applied = Wanted()
-        self._check_at = self._opened_at = 0.0
+        self._check_at = self._retry_at = 0.0
         self._retry_seconds = CHECK_SECONDS
 
     def start(self) -> None:
@@ -81,8 +80,8 @@ class AudioWorker:
                 self._close_mixer()
                 self.devices = []
                 self._report_device(f"No sound: {error}")
-                self._check_at = time.monotonic() + self._retry_seconds
-                self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS)
+                self._put_off_retry()
+                self._check_at = self._retry_at
             self._wake.wait(max(0.0, self._check_at - time.monotonic()))
             self._wake.clear()
         self._close_mixer()
@@ -92,36 +91,39 @@ class AudioWorker:
             self._close_mixer()
             self._applied = Wanted(wanted.device)
             self._check_at = 0.0
-        if self._should_try_chosen_output(wanted):
-            self._close_mixer()
-            self._check_at = 0.0
         if time.monotonic() >= self._check_at:
-            if self._mixer is None:
-                self._open(wanted.device)
-            elif self._mixer.is_connected():
-                self.devices = self._mixer.devices()
-            else:
-                raise CabinetError("the sound output was disconnected")
+            self._check_output(wanted.device)
             self._check_at = time.monotonic() + CHECK_SECONDS
         if self._mixer is not None:
             self._apply(self._mixer, wanted)
 
-    def _should_try_chosen_output(self, wanted: Wanted) -> bool:
-        """Whether to leave a stand-in. That breaks the sound, so it waits for a tune to end."""
-        if self._mixer is None or self._mixer.device == wanted.device:
-            return False
-        between_tunes = self._applied.tune is None or self._applied.tune != wanted.tune
-        rested = time.monotonic() - self._opened_at >= STAND_IN_SECONDS
-        return between_tunes and rested and wanted.device in ("", *self.devices)
+    def _check_output(self, device: str) -> None:
+        mixer = self._mixer
+        if mixer is None:
+            self._open(device)
+            return
+        if not mixer.is_connected():
+            raise CabinetError("the sound output was disconnected")
+        self.devices = mixer.devices()
+        if mixer.device == device:
+            self._retry_seconds = CHECK_SECONDS
+        elif time.monotonic() >= self._retry_at:
+            # Another output is standing in, and plays on until the right one is known to work.
+            self._put_off_retry()
+            if mixer.can_open(device):
+                self._close_mixer()
+                self._open(device)
+
+    def _put_off_retry(self) -> None:
+        self._retry_at = time.monotonic() + self._retry_seconds
+        self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS)
 
     def _open(self, device: str) -> None:
         from cabinet.hardware.audio_mixer import Mixer
 
         self._mixer = mixer = Mixer(device, len(_CHANNELS))
         mixer.set_volume(0.0)
-        self._opened_at = time.monotonic()
         self._applied = Wanted(device)
-        self._retry_seconds = CHECK_SECONDS
         for name in EFFECTS:
             path = effect_file(self._folder, name)
             try:

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import shutil
 import threading
@@ -6,7 +7,7 @@ from array import array
 
 import pytest
 
-from cabinet.hardware import audio_worker
+from cabinet.hardware import audio_mixer, audio_worker
 from cabinet.hardware.audio import EFFECTS, HURRY_HOLD_FRAMES, Audio
 from cabinet.hardware.audio_mixer import RATE
 from cabinet.hardware.audio_names import ASSETS, effect_file, tune_file
@@ -216,15 +217,37 @@ def test_frames_go_on_while_a_device_hangs_in_opening(switch_on, speaker):
 
 def test_a_missing_output_falls_back_to_the_default_until_another_is_chosen(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    audio = Audio()
-    audio.configure(SoundSettings(device="USB Speaker"))
-    frames(audio, 2, "title")
-    try:
+    with contextlib.closing(Audio()) as audio:
+        audio.configure(SoundSettings(device="USB Speaker"))
+        frames(audio, 2, "title")
         assert "USB Speaker" in wait_for(lambda: audio.problem)
         audio.configure(SoundSettings(device=audio.devices()[0]))
         wait_for(lambda: not audio.problem)
-    finally:
-        audio.close()
+
+
+def test_the_default_stands_in_unbroken_until_the_chosen_output_works(monkeypatch):
+    opened, tries, working = [], [], []
+
+    class TwoOutputs(audio_mixer.Mixer):
+        def __init__(self, device, channels):
+            super().__init__("", channels)
+            self.device = device if working else ""
+            opened.append(self.device)
+
+        def can_open(self, device):
+            tries.append(device)
+            return bool(working)
+
+    monkeypatch.setattr(audio_mixer, "Mixer", TwoOutputs)
+    monkeypatch.setattr(audio_worker, "CHECK_SECONDS", 0.02)
+    with contextlib.closing(Audio()) as audio:
+        audio.configure(SoundSettings(device="HDMI"))
+        frames(audio, 2, "title")
+        wait_for(lambda: len(tries) >= 2)
+        assert "HDMI" in audio.problem
+        working.append("HDMI")
+        wait_for(lambda: not audio.problem)
+    assert opened == ["", "HDMI"]
 
 
 def test_an_unknown_name_is_refused():
