@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from cabinet import paths
@@ -19,3 +20,16 @@ def add_places(parser: argparse.ArgumentParser, *, nested: bool = False) -> None
             default=argparse.SUPPRESS if nested else default,
             help=f"{what} (default: {default})".replace("%", "%%"),
         )
+
+
+def add_action(
+    actions: "argparse._SubParsersAction[argparse.ArgumentParser]",
+    name: str,
+    action: Callable[[argparse.Namespace], None],
+    summary: str,
+) -> argparse.ArgumentParser:
+    """Add a word that follows a command, as `show` follows `settings`."""
+    parser = actions.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(action=action)
+    add_places(parser, nested=True)
+    return parser

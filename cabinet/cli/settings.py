@@ -5,7 +5,7 @@ import dataclasses
 import json
 from pathlib import Path
 
-from cabinet.cli.options import add_places
+from cabinet.cli.options import add_action, add_places
 from cabinet.settings import editing, files
 from cabinet.settings.checking import SettingsError, read_value
 
@@ -14,22 +14,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_places(parser)
     parser.set_defaults(action=_show, json=False)
     actions = parser.add_subparsers(metavar="ACTION")
-    parsers = {}
-    for name, action, summary in (
-        ("show", _show, "print the settings in force"),
-        ("check", _check, "say whether the file is good"),
-        ("set", _set, "change settings, keeping the file's comments"),
-        ("init", _init, "write a commented file, if there is none"),
-        ("adopt", _adopt, "check another file and make it the settings file"),
-    ):
-        parsers[name] = actions.add_parser(name, help=summary, description=summary)
-        parsers[name].set_defaults(action=action)
-        add_places(parsers[name], nested=True)
-    parsers["show"].add_argument("--json", action="store_true", help="print JSON")
-    parsers["set"].add_argument(
+    show = add_action(actions, "show", _show, "print the settings in force")
+    show.add_argument("--json", action="store_true", help="print JSON")
+    add_action(actions, "check", _check, "say whether the file is good")
+    change = add_action(actions, "set", _set, "change settings, keeping the file's comments")
+    change.add_argument(
         "pairs", nargs="+", metavar="KEY VALUE", help="such as: money.coins_per_credit 2"
     )
-    parsers["adopt"].add_argument(
+    add_action(actions, "init", _init, "write a commented file, if there is none")
+    adopt = add_action(actions, "adopt", _adopt, "check another file and make it the settings file")
+    adopt.add_argument(
         "file", type=Path, metavar="FILE", help="renamed to FILE.adopted or FILE.rejected"
     )
 

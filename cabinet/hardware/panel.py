@@ -74,6 +74,9 @@ class Panel:
         if wanted and not self._usb:
             self._usb = UsbInputs(self._edges.append, self._clock, grab=grab)
 
+    def is_bound(self, switch: str) -> bool:
+        return switch in self._switch_at.values()
+
     def window_key(self, switch: str, down: bool) -> None:
         if self.on_desktop or self._settings.usb.keyboard_credits or switch not in _OPERATORS_OWN:
             self._edges.append(Edge(_WINDOW + switch, down, self._clock()))

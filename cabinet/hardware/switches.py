@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine import controls
+from engine.controls import DOWN, LEFT, RIGHT, UP, A, B
 
 PLAYER_SWITCHES = ("up", "down", "left", "right", "a", "b", "start")
 SWITCHES = (
@@ -13,17 +13,10 @@ SWITCHES = (
 # A contact that closes again sooner than this after opening has only bounced.
 SETTLE_SECONDS = 0.012
 
-_CONTROL_BITS = {
+CONTROL_BITS = {
     f"p{side + 1}_{name}": (side, bit)
     for side in (0, 1)
-    for name, bit in (
-        ("up", controls.UP),
-        ("down", controls.DOWN),
-        ("left", controls.LEFT),
-        ("right", controls.RIGHT),
-        ("a", controls.A),
-        ("b", controls.B),
-    )
+    for name, bit in zip(PLAYER_SWITCHES, (UP, DOWN, LEFT, RIGHT, A, B), strict=False)
 }
 _MOST_QUEUED_PRESSES = 2
 
@@ -46,7 +39,7 @@ class Inputs(NamedTuple):
     def controls(self) -> tuple[int, int]:
         bits = [0, 0]
         for switch in self.held:
-            side, bit = _CONTROL_BITS.get(switch, (0, 0))
+            side, bit = CONTROL_BITS.get(switch, (0, 0))
             bits[side] |= bit
         return bits[0], bits[1]
 

@@ -24,7 +24,10 @@ class SettingsStore:
         self._changing = threading.Lock()  # Held briefly, so the frame loop may take it.
         self._syncing = threading.Lock()
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._follow, name="settings", daemon=True)
+        self._thread = threading.Thread(target=self._watch, name="settings", daemon=True)
+
+    def follow(self) -> None:
+        """Start watching the file. Only the kiosk that holds the state folder may."""
         self._thread.start()
 
     @property
@@ -60,10 +63,11 @@ class SettingsStore:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join()
-        self.sync()
+        if self._thread.ident is not None:
+            self._thread.join()
+            self.sync()
 
-    def _follow(self) -> None:
+    def _watch(self) -> None:
         with self._syncing:
             files.remember_good(self._config, self._state)
         while not self._closing.wait(_LOOK_SECONDS):

@@ -8,6 +8,8 @@ from cabinet.settings.kinds import Kind, ListOf, OneOf, OnOff, Pattern, Text, Wh
 
 _T = TypeVar("_T")
 _OFF_ON = (False, True)
+PROTOCOLS = ("none", "dg600f", "cctalk", "line", "pulse")
+BAUD_RATES = (0, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200)
 
 
 def _setting(default: _T, kind: Kind, help: str, dip: Sequence[object] = ()) -> _T:
@@ -89,9 +91,7 @@ class SoundSettings:
 
 @dataclass(frozen=True)
 class AcceptorSettings:
-    protocol: str = _setting(
-        "none", OneOf(("none", "dg600f", "cctalk", "line", "pulse")), "The kind of coin acceptor."
-    )
+    protocol: str = _setting("none", OneOf(PROTOCOLS), "The kind of coin acceptor.")
     port: str = _setting(
         "/dev/serial0", Text("a serial port's path", r"[^\x00-\x1f]{1,250}"), "Its serial port."
     )
@@ -107,7 +107,7 @@ class AcceptorSettings:
     )
     baud: int = _setting(
         0,
-        OneOf((0, 1200, 2400, 4800, 9600, 19200, 38400, 57600, 115200)),
+        OneOf(BAUD_RATES),
         "Line speed; 0 is 4800 for dg600f, else 9600.",
     )
     frame: int = _setting(

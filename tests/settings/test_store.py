@@ -17,6 +17,7 @@ def config(tmp_path):
 @pytest.fixture
 def store(config, tmp_path):
     store = SettingsStore(config, tmp_path / "state")
+    store.follow()
     yield store
     store.close()
 

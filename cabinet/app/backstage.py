@@ -1,0 +1,47 @@
+"""The half of the kiosk that needs no screen. It starts first, so that coins count at once."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from cabinet.coins.acceptor import Acceptor
+from cabinet.hardware import machine
+from cabinet.hardware.panel import Panel
+from cabinet.records.keeper import Records
+from cabinet.scenes.cashier import Cashier
+from cabinet.scenes.upkeep import Upkeep
+from cabinet.settings.store import SettingsStore
+
+
+class Backstage:
+    def __init__(
+        self, config: Path, state: Path, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        with ExitStack() as parts:  # They close in reverse: coins stop before the books do.
+            self.settings = parts.enter_context(closing(SettingsStore(config, state)))
+            self._applied = self.settings.current
+            self.records = parts.enter_context(Records(state, self._applied))
+            self.settings.follow()
+            self.panel = parts.enter_context(closing(Panel(clock, is_pi=machine.is_pi())))
+            self.acceptor = parts.enter_context(closing(Acceptor(self.records, self.panel.factory)))
+            self.cashier = Cashier(self.settings, self.records, self.acceptor, self.panel)
+            self.upkeep = Upkeep(self.settings, self.records, self.acceptor, self.panel, state)
+            self._panel_state = (False, False)
+            self.panel.configure(self._applied)
+            self.cashier.tend_acceptor()
+            self.acceptor.configure(self._applied.acceptor, self._applied.pins)
+            self._parts = parts.pop_all()
+
+    def apply_settings(self, *, listen_everywhere: bool = False) -> None:
+        """Pass on any change to the settings. Cheap when there is none."""
+        settings, panel_state = self.settings.current, (listen_everywhere, self.panel.in_window)
+        if settings is not self._applied or panel_state != self._panel_state:
+            self._applied, self._panel_state = settings, panel_state
+            self.records.apply(settings)
+            self.panel.configure(settings, listen_everywhere=listen_everywhere)
+            self.acceptor.configure(settings.acceptor, settings.pins)
+        self.acceptor.pin_factory = self.panel.factory
+
+    def close(self) -> None:
+        self._parts.close()

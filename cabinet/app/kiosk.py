@@ -1,0 +1,120 @@
+"""The frame loop: switches and coins, scene, engine tick, view, display."""
+
+import gc
+import os
+import threading
+import time
+from collections.abc import Callable
+
+from cabinet import log
+from cabinet.app.backstage import Backstage
+from cabinet.app.monitor import Monitor
+from cabinet.hardware import keyboard
+from cabinet.hardware.audio import Audio
+from cabinet.hardware.display import Display
+from cabinet.hardware.pacing import Pacer
+from cabinet.hardware.watchdog import Watchdog
+from cabinet.scenes.director import Director
+from cabinet.scenes.play import Play
+from cabinet.scenes.scene import Context, Scene
+from cabinet.settings.table import SoundSettings
+from cabinet.view.stage import Stage
+
+
+def _random_seed() -> int:
+    return int.from_bytes(os.urandom(4))
+
+
+class Kiosk:
+    def __init__(
+        self,
+        backstage: Backstage,
+        stopping: threading.Event,
+        clock: Callable[[], float] = time.monotonic,
+        new_seed: Callable[[], int] = _random_seed,
+    ) -> None:
+        self._backstage, self._stopping, self._new_seed = backstage, stopping, new_seed
+        self._watchdog = Watchdog()
+        self._sound: SoundSettings | None = None
+        self._logged_scene = ""
+        self.audio = Audio()
+        self.monitor = Monitor(clock)
+        self._stage: Stage | None = None  # Both of these wait for the first display.
+        self.director: Director | None = None
+
+    def run(self) -> None:
+        self.frame(0)
+        # What start-up made lives for good, and a collection that walked it would drop a frame.
+        gc.freeze()
+        pacer = Pacer()
+        while not self._stopping.is_set():
+            self.frame(pacer.wait())
+
+    def frame(self, ticks: int = 1) -> None:
+        began = time.perf_counter()
+        if self.advance(ticks) and self.director:
+            scene = self.director.scene
+            self.director.draw()
+            upkeep, took = self._backstage.upkeep, time.perf_counter() - began
+            upkeep.frame_times.add(took, ticks)
+            if isinstance(scene, Play):
+                upkeep.game_frame_times.add(took, ticks)
+            self._show(scene)
+
+    def advance(self, ticks: int) -> bool:
+        """All of a frame but its picture. False while there is no display, and the game waits."""
+        backstage = self._backstage
+        self._watchdog.feed()
+        listening = bool(self.director and self.director.listens_everywhere)
+        backstage.apply_settings(listen_everywhere=listening)
+        settings = backstage.settings.current
+        if self.monitor.tend(settings.display) and self.monitor.display:
+            self._use(self.monitor.display)
+            ticks = 0  # Whatever scene is up gets its first frame.
+        if not (self.monitor.display and self.director and self._stage):
+            self._watchdog.status(f"Waiting for a display: {self.monitor.problem}")
+            backstage.cashier.tick(backstage.panel.poll())
+            backstage.cashier.tend_acceptor()
+            return False
+        if settings.sound is not self._sound:
+            self._sound = settings.sound
+            self.audio.configure(settings.sound)
+        self._stage.calm = settings.display.reduce_flashing
+        keyboard.pump_events(backstage.panel, self._stopping.set)
+        for _ in range(ticks):
+            self.director.tick(backstage.panel.poll())
+        self.audio.update()
+        return True
+
+    def close(self) -> None:
+        self._watchdog.stopping()
+        self._backstage.cashier.tend_acceptor(in_service=True)
+        if self.director:
+            self.director.save()
+        self.audio.close()
+        self.monitor.close()
+
+    def _use(self, display: Display) -> None:
+        backstage = self._backstage
+        self._stage = self._stage or Stage()
+        self._stage.canvas = display.canvas
+        backstage.panel.in_window = display.kind == "window"
+        backstage.upkeep.display_kind = display.kind
+        if self.director is None:
+            context = Context(
+                backstage.settings,
+                backstage.records,
+                backstage.cashier,
+                self._stage,
+                self.audio,
+                self._new_seed,
+            )
+            self.director = Director(context, backstage.upkeep)
+        self.director.key_help = keyboard.KEY_HELP if backstage.panel.on_desktop else ""
+        self._watchdog.status(f"Running on {display.kind}")
+
+    def _show(self, scene: Scene) -> None:
+        if self.monitor.show() and scene.name != self._logged_scene:
+            self._logged_scene = scene.name
+            log.event("scene", name=scene.name)
+            self._watchdog.ready()

@@ -1,0 +1,65 @@
+"""Keeps a display open: through a change of settings, a late monitor, or one that fails."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from cabinet.hardware.display import Display, DisplayUnavailable, open_display
+from cabinet.settings.table import DisplaySettings
+
+_RETRY_SECONDS = 1.0
+
+
+class Monitor:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._opened_for: tuple[str, int] | None = None
+        self._retry_at = float("-inf")
+        self.display: Display | None = None
+        self.problem = ""
+
+    def tend(self, settings: DisplaySettings) -> bool:
+        """Open the display if need be. True if there is a new one."""
+        wanted = (settings.output, settings.rotate)
+        if self.display and wanted == self._opened_for:
+            return False
+        self.close()
+        if self._clock() < self._retry_at:
+            return False
+        try:
+            self.display = _open_some_output(settings)
+        except DisplayUnavailable as error:
+            self._fail(error)
+            return False
+        self._opened_for, self.problem = wanted, ""
+        return True
+
+    def show(self) -> bool:
+        try:
+            if self.display:
+                self.display.show()
+        except DisplayUnavailable as error:
+            self.close()
+            self._fail(error)
+        return self.display is not None
+
+    def close(self) -> None:
+        if self.display:
+            self.display.close()
+            self.display = None
+
+    def _fail(self, error: DisplayUnavailable) -> None:
+        self._retry_at = self._clock() + _RETRY_SECONDS
+        self.problem = str(error)
+
+
+def _open_some_output(settings: DisplaySettings) -> Display:
+    try:
+        return open_display(settings)
+    except DisplayUnavailable as error:
+        if settings.output not in ("kms", "fbdev"):
+            raise
+        # A wrong DIP switch must not darken the only screen on which it can be put right.
+        try:
+            return open_display(replace(settings, output="auto"))
+        except DisplayUnavailable:
+            raise error from None

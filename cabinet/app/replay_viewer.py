@@ -1,0 +1,36 @@
+"""Shows one recorded game, with no coins, records or panel."""
+
+from contextlib import closing
+
+import pygame
+
+from cabinet.hardware.audio import Audio
+from cabinet.hardware.display import open_display
+from cabinet.hardware.pacing import Pacer
+from cabinet.scenes.playback import Presentation
+from cabinet.settings.table import Settings
+from cabinet.view.stage import Stage
+from engine.replay import Replay
+from engine.session import Session
+
+
+def show_replay(recorded: Replay, settings: Settings, speed: int) -> None:
+    with closing(open_display(settings.display)) as display, closing(Audio()) as audio:
+        stage = Stage()
+        stage.canvas, stage.calm = display.canvas, settings.display.reduce_flashing
+        audio.configure(settings.sound)
+        shown = Presentation(stage, audio, Session(recorded.setup), caption="REPLAY")
+        inputs, pacer = recorded.inputs(), Pacer()
+        while not any(_asks_to_stop(event) for event in pygame.event.get()):
+            if not all(shown.play_next(inputs) for _ in range(pacer.wait() * speed)):
+                break
+            audio.music(*shown.tune())
+            audio.update()
+            stage.warm_up()
+            shown.screen.draw()
+            display.show()
+
+
+def _asks_to_stop(event: pygame.Event) -> bool:
+    escape = event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+    return escape or event.type == pygame.QUIT

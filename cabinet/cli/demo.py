@@ -1,0 +1,34 @@
+"""`cabinet demo`: the real kiosk with no screen, on simulated pins and a simulated acceptor."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", metavar="DIR", type=Path, required=True, help="the folder for the pictures"
+    )
+    parser.add_argument(
+        "--tour", action="store_true", help="go on through every screen, and make a contact sheet"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    os.environ["SDL_AUDIODRIVER"] = "dummy"
+    from cabinet.records.reader import read_audit
+    from cabinet.rehearsal import demo, tour
+    from cabinet.rehearsal.album import Album
+    from cabinet.rehearsal.rig import Rig
+
+    album = Album(arguments.out, lambda line: print(line, flush=True))
+    with tempfile.TemporaryDirectory() as folder, Rig(Path(folder), demo.SETTINGS) as rig:
+        demo.visit(rig, album)
+        books = read_audit(rig.state_folder, "demo").all_time
+        print(f"The books: coins {books.coins}, plays {books.plays}.")
+        if arguments.tour:
+            tour.tour(rig, album)
+            print(album.contact_sheet().name)
+    print(f"The pictures are in {arguments.out}")
+    return 0

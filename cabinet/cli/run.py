@@ -1,0 +1,34 @@
+"""`cabinet run`: the kiosk."""
+
+import argparse
+import signal
+import sys
+import threading
+from contextlib import closing
+
+from cabinet.cli.options import add_places
+
+# How long a worker thread may keep the frame loop from the interpreter.
+_THREAD_TURN_SECONDS = 0.001
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_places(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    stopping = threading.Event()
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: stopping.set())
+    sys.setswitchinterval(_THREAD_TURN_SECONDS)
+
+    # Imported in this order, coins count while pygame and the scenes are still loading.
+    from cabinet.app.backstage import Backstage
+
+    with closing(Backstage(arguments.config, arguments.state)) as backstage:
+        from cabinet.app.kiosk import Kiosk
+
+        with closing(Kiosk(backstage, stopping)) as kiosk:
+            kiosk.run()
+    return 0

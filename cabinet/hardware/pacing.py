@@ -1,0 +1,58 @@
+"""Sixty ticks a second by the monotonic clock, whatever the display's rate."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.controls import TICKS_PER_SECOND
+
+TICK_SECONDS = 1 / TICKS_PER_SECOND
+# After a longer stall the game slips, since nobody could have steered through it.
+_MOST_TICKS_A_FRAME = 15
+_FRAMES_REMEMBERED = 10 * TICKS_PER_SECOND
+
+
+class Pacer:
+    def __init__(
+        self,
+        clock: Callable[[], float] = time.monotonic,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self._clock, self._sleep = clock, sleep
+        self._due = clock()
+
+    def wait(self) -> int:
+        """Sleep until a tick is due, and say how many are."""
+        early = self._due - self._clock()
+        if early > 0:
+            self._sleep(early)
+        ticks = 1 + max(0, int((self._clock() - self._due) / TICK_SECONDS))
+        self._due += ticks * TICK_SECONDS
+        return min(ticks, _MOST_TICKS_A_FRAME)
+
+
+class FrameFigures(NamedTuple):
+    mean_ms: float = 0.0
+    worst_ms: float = 0.0
+    late: int = 0  # Frames that had to catch up on a tick.
+    frames: int = 0
+
+
+class FrameTimes:
+    """How long the last ten seconds of frames took, without the flip."""
+
+    def __init__(self) -> None:
+        self._seconds: deque[float] = deque(maxlen=_FRAMES_REMEMBERED)
+        self._late: deque[bool] = deque(maxlen=_FRAMES_REMEMBERED)
+
+    def add(self, seconds: float, ticks: int) -> None:
+        self._seconds.append(seconds)
+        self._late.append(ticks > 1)
+
+    def figures(self) -> FrameFigures:
+        if not self._seconds:
+            return FrameFigures()
+        frames = len(self._seconds)
+        mean = sum(self._seconds) / frames
+        return FrameFigures(mean * 1000, max(self._seconds) * 1000, sum(self._late), frames)

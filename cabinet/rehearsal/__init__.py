@@ -1,0 +1,1 @@
+"""The real kiosk on simulated hardware, for `cabinet demo`, `cabinet bench` and the tests."""

@@ -1,0 +1,157 @@
+"""A whole cabinet on mock pins, a simulated acceptor and a clock that is advanced by hand."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import pygame
+from gpiozero import Device
+from gpiozero.pins.mock import MockFactory
+
+from cabinet.app.backstage import Backstage
+from cabinet.app.kiosk import Kiosk
+from cabinet.coins.simulators import Dg600fSimulator, Simulator
+from cabinet.errors import CabinetError
+from cabinet.hardware.pacing import TICK_SECONDS
+from cabinet.records.state import State
+from cabinet.scenes.director import Director
+from cabinet.scenes.scene import Scene
+from cabinet.settings import editing
+
+_PATIENCE_SECONDS = 30  # Of real time, for the threads that the clock here does not drive.
+
+
+class Rig:
+    def __init__(
+        self,
+        folder: Path,
+        settings: Mapping[str, object] | None = None,
+        acceptor: Callable[[], Simulator] = Dg600fSimulator,
+        seed: int = 1,
+    ) -> None:
+        self.config, self.state_folder = folder / "cabinet.toml", folder / "state"
+        self.now = 0.0
+        self.stopping = threading.Event()
+        self._seeds = random.Random(seed)
+        self._fittings, self._running = ExitStack(), ExitStack()
+        self._fittings.callback(setattr, Device, "pin_factory", Device.pin_factory)
+        self.pins = Device.pin_factory = MockFactory()
+        self.pins.reset()
+        self.acceptor = self._fittings.enter_context(acceptor())
+        usual = {
+            "display.output": "none",
+            "acceptor.protocol": "dg600f",
+            "acceptor.port": self.acceptor.port,
+        }
+        editing.update(self.config, usual | dict(settings or {}))
+
+    def __enter__(self) -> "Rig":
+        return self.boot()
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def boot(self) -> "Rig":
+        backstage = Backstage(self.config, self.state_folder, self._clock)
+        self.backstage = self._running.enter_context(closing(backstage))
+        kiosk = Kiosk(backstage, self.stopping, self._clock, lambda: self._seeds.getrandbits(32))
+        self.kiosk = self._running.enter_context(closing(kiosk))
+        kiosk.frame(0)
+        return self
+
+    def switch_off(self) -> None:
+        self._running.close()
+
+    def close(self) -> None:
+        self.switch_off()
+        self._fittings.close()
+
+    @property
+    def director(self) -> Director:
+        assert self.kiosk.director
+        return self.kiosk.director
+
+    @property
+    def scene(self) -> Scene:
+        return self.director.scene
+
+    @property
+    def state(self) -> State:
+        return self.backstage.records.state
+
+    @property
+    def canvas(self) -> pygame.Surface:
+        assert self.kiosk.monitor.display
+        return self.kiosk.monitor.display.canvas
+
+    def frame(self) -> None:
+        self.now += TICK_SECONDS
+        self.kiosk.frame()
+
+    def tick(self) -> None:
+        """A frame with no picture, unless the scene has just changed."""
+        before = self.kiosk.director and self.scene
+        self.now += TICK_SECONDS
+        if self.kiosk.advance(1) and self.scene is not before:
+            self.kiosk.frame(0)
+
+    def run(self, seconds: float) -> None:
+        for _ in range(round(seconds / TICK_SECONDS) - 1):
+            self.tick()
+        self.frame()
+
+    def drive(self, pin: int, closed: bool) -> None:
+        line = self.pins.pin(pin)
+        (line.drive_low if closed else line.drive_high)()
+        line.clear_states()  # The mock would remember every edge.
+
+    def hold(self, switch: str, closed: bool = True) -> None:
+        self.drive(getattr(self.backstage.settings.current.pins, switch), closed)
+
+    def press(self, *switches: str) -> None:
+        """Tap each in turn, and let whatever that asks of the records finish."""
+        for switch in switches:
+            pin = getattr(self.backstage.settings.current.pins, switch)
+            self.drive(pin, True)
+            self.frame()
+            self.drive(pin, False)
+            self.settle()
+            self.frame()
+
+    def settle(self) -> None:
+        self.backstage.records.flush()
+
+    def insert_coin(self, value: int = 1) -> None:
+        self.wait_for(lambda: self.backstage.acceptor.status.online, "the acceptor")
+        before = self.state.coins_taken + self.state.test_coins_taken
+        self.acceptor.insert(value)
+        self.wait_for(
+            lambda: self.state.coins_taken + self.state.test_coins_taken > before, "a coin"
+        )
+        self.frame()
+
+    def wait_for(self, condition: Callable[[], object], what: str = "a condition") -> None:
+        """Wait for another thread. No game time passes."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not condition():
+            if time.monotonic() > deadline:
+                raise CabinetError(f"the simulated cabinet gave up waiting for {what}")
+            time.sleep(0.002)
+            self.kiosk.advance(0)
+
+    def run_until(self, scene: str, seconds: float = 3600) -> None:
+        """Let time pass with nobody at the controls."""
+        deadline = self.now + seconds
+        while self.scene.name != scene:
+            if self.now > deadline:
+                raise CabinetError(f"{self.scene.name} never gave way to {scene}")
+            before = self.scene
+            self.tick()
+            if self.scene is not before or self.director.is_paying:
+                self.settle()
+
+    def _clock(self) -> float:
+        return self.now

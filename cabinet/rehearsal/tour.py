@@ -1,0 +1,184 @@
+"""Every other screen of the cabinet, reached as a player or an operator would reach it."""
+
+from cabinet.rehearsal.album import Album
+from cabinet.rehearsal.rig import Rig
+from cabinet.rehearsal.visitors import Players, choose, point_at, service_page, start_game
+from cabinet.scenes.attract import Attract
+from cabinet.scenes.scene import SECOND
+from cabinet.scenes.service.qr_code import QrCode
+from engine.session import Session
+
+
+def tour(rig: Rig, album: Album) -> None:
+    rig.backstage.settings.change({"money.coins_per_credit": 1})
+    _two_players(rig, album)
+    _ladder(rig, album)
+    _victories(rig, album)
+    _power_cut(rig, album)
+    _attract_loop(rig, album)
+    _service_menu(rig, album)
+    _faults_and_setup(rig, album)
+
+
+def _pay_and_start(rig: Rig, game: str, mode: str) -> Session:
+    while rig.backstage.cashier.missing(mode):
+        rig.insert_coin()
+    return start_game(rig, game, mode)
+
+
+def _sign_and_leave(rig: Rig) -> None:
+    while rig.scene.name not in ("attract", "title"):
+        rig.press("p1_right", "p1_right", "p1_right", "p1_a", "p2_right", "p2_a")
+
+
+def _two_players(rig: Rig, album: Album) -> None:
+    rig.insert_coin()
+    rig.press("p1_start", "p1_right", "p1_down")
+    rig.run(1)
+    album.take(rig, "select-short-of-credit")
+    rig.insert_coin()
+    rig.press("p1_start")
+    rig.run(1)
+    album.take(rig, "select-waiting")
+    rig.press("p1_b")
+    for game, mode in (("hex", "versus"), ("stars", "versus"), ("stars", "duo")):
+        _show_game(rig, album, _pay_and_start(rig, game, mode))
+
+
+def _show_game(rig: Rig, album: Album, session: Session) -> None:
+    name = f"{session.setup.game}-{session.setup.mode}"
+    players = Players(rig, (7, 6))
+    players.play(
+        until=lambda: session.ticks >= 25 * SECOND and (session.attacks or name != "hex-versus")
+    )
+    rig.run(0.8)
+    album.take(rig, name)
+    if session.fighting:
+        players.play(until=lambda: any(session.points))
+        rig.run(1.5)
+        album.take(rig, f"{name}-round")
+        players.play()
+    rig.run_until("result")
+    rig.run(4)
+    album.take(rig, f"{name}-result")
+    _sign_and_leave(rig)
+
+
+def _ladder(rig: Rig, album: Album) -> None:
+    session = _pay_and_start(rig, "hex", "solo")
+    rig.run(0.9)
+    album.take(rig, "hex-rival")
+    Players(rig).play(until=lambda: session.ticks >= 30 * SECOND)
+    album.take(rig, "hex-solo")
+    rig.hold("p1_down")
+    rig.run_until("continue")
+    rig.hold("p1_down", False)
+    rig.run(2)
+    album.take(rig, "continue")
+    _sign_and_leave(rig)
+
+
+def _victories(rig: Rig, album: Album) -> None:
+    rig.backstage.settings.change({"game.difficulty": 1})
+    for game in ("stars", "hex"):
+        while rig.scene.name != "ending":
+            _sign_and_leave(rig)
+            _pay_and_start(rig, game, "solo")
+            Players(rig, (8, 8)).play()
+        rig.run(6)
+        album.take(rig, f"{game}-ending")
+        rig.run_until("result")
+        rig.run(4)
+        album.take(rig, f"{game}-won")
+        _sign_and_leave(rig)
+
+
+def _power_cut(rig: Rig, album: Album) -> None:
+    session = _pay_and_start(rig, "stars", "cpu")
+    Players(rig).play(until=lambda: any(session.points))
+    rig.run(15)
+    rig.switch_off()
+    rig.boot().run(3)
+    album.take(rig, "resume")
+    rig.press("p1_start")
+    rig.run(1.4)
+    album.take(rig, "resume-countdown")
+    rig.run_until("result")
+    _sign_and_leave(rig)
+
+
+def _attract_loop(rig: Rig, album: Album) -> None:
+    rig.run_until("attract")
+    for game in ("stars", "hex"):
+        for page, seconds in (
+            ("how-to-play", 6),
+            ("demo", 20),
+            ("high-scores", 3),
+            ("champion", 30),
+        ):
+            while isinstance(rig.scene, Attract) and rig.scene.page.name != page:
+                rig.press("p1_right")
+            rig.run(seconds)
+            album.take(rig, f"{game}-{page}")
+
+
+def _service_menu(rig: Rig, album: Album) -> None:
+    def look(name: str, *rows: str) -> None:
+        choose(rig, *rows)
+        album.take(rig, f"service-{name}")
+        rig.press(*["test"] * len(rows))
+
+    rig.press("test")
+    look("menu")
+    choose(rig, "DIP SWITCHES")
+    point_at(rig, "SW 1-4")
+    rig.press("p1_right")
+    album.take(rig, "service-dip-switches")
+    rig.press("p1_left", "test")
+    choose(rig, "BOOKKEEPING", "COLLECT", "YES")
+    page = service_page(rig)
+    while isinstance(page, QrCode) and not page.picture:
+        rig.frame()
+    album.take(rig, "service-qr-code")
+    rig.press("test")
+    for _ in range(3):
+        rig.insert_coin()
+    for row in ("TAKINGS", "PLAYS", "CHART"):
+        look(row.lower(), row)
+    rig.press("test")
+    choose(rig, "COIN TEST")
+    rig.insert_coin()
+    rig.acceptor.send(b"\xff\xff")
+    rig.insert_coin()
+    album.take(rig, "service-coin-test")
+    rig.press("test")
+    choose(rig, "INPUT TEST")
+    rig.press("p1_up", "p1_down", "p1_left")
+    rig.hold("p2_b")
+    rig.run(6)
+    album.take(rig, "service-input-test")
+    rig.hold("p2_b", False)
+    rig.press("test")
+    look("fault-log", "BOOKKEEPING", "FAULT LOG")
+    look("screen-test", "SCREEN TEST")
+    look("sound-test", "SOUND TEST")
+    look("delete-score", "CLEAR AND RESET", "DELETE")
+    look("factory-reset", "CLEAR AND RESET", "FACTORY RESET")
+    look("health", "VERSION")
+    choose(rig, "WIRING WIZARD")
+    rig.press("p1_up", "p1_down", "p1_left")
+    album.take(rig, "service-wiring-wizard")
+    rig.run_until("attract")
+
+
+def _faults_and_setup(rig: Rig, album: Album) -> None:
+    rig.acceptor.unplug()
+    rig.wait_for(lambda: rig.backstage.cashier.alert, "the acceptor to be missed")
+    rig.run(2)
+    album.take(rig, "coins-out-of-order")
+    rig.backstage.settings.change({"acceptor.protocol": "none"})
+    rig.wait_for(lambda: not rig.backstage.cashier.alert, "the acceptor to be let go")
+    rig.run(2)
+    album.take(rig, "first-boot")
+    rig.press("test")
+    album.take(rig, "set-up")

@@ -1,0 +1,99 @@
+"""The money as the flow sees it: what a game costs, what has just come in, and when to refuse."""
+
+from cabinet.coins.acceptor import Acceptor
+from cabinet.coins.reports import Coin
+from cabinet.hardware.panel import Panel
+from cabinet.hardware.switches import Inputs
+from cabinet.records.keeper import Records
+from cabinet.settings.store import SettingsStore
+from engine.controls import TICKS_PER_SECOND
+
+TWO_PLAYER_MODES = ("versus", "duo")
+_FASTEST_FINGER_TICKS = 6
+_MOST_SERVICE_PRESSES = 10
+_QUIET_TICKS = 30 * TICKS_PER_SECOND
+
+
+class ServiceSwitch:
+    """Tells a finger from a chattering contact, which is too quick or goes on too long."""
+
+    def __init__(self) -> None:
+        self._since_press = _QUIET_TICKS
+        self._presses = 0
+
+    def earns_credit(self, pressed: bool) -> bool:
+        self._since_press += 1
+        if not pressed:
+            return False
+        gap, self._since_press = self._since_press, 0
+        self._presses = 1 if gap >= _QUIET_TICKS else self._presses + 1
+        return gap >= _FASTEST_FINGER_TICKS and self._presses <= _MOST_SERVICE_PRESSES
+
+    @property
+    def just_locked(self) -> bool:
+        return self._presses == _MOST_SERVICE_PRESSES + 1 and not self._since_press
+
+
+class Cashier:
+    def __init__(
+        self, settings: SettingsStore, records: Records, acceptor: Acceptor, panel: Panel
+    ) -> None:
+        self._settings, self._records = settings, records
+        self._acceptor, self._panel = acceptor, panel
+        self._service_switch = ServiceSwitch()
+        self._coins = self._credits_gained = 0
+        self.coin_arrived = self.credit_arrived = False  # In this tick.
+
+    def price(self, mode: str) -> int:
+        money = self._settings.current.money
+        if money.free_play:
+            return 0
+        return money.versus_credits if mode in TWO_PLAYER_MODES else 1
+
+    def missing(self, mode: str = "solo") -> int:
+        """The credits still needed to play."""
+        return max(0, self.price(mode) - self._records.state.credits)
+
+    @property
+    def prompt(self) -> str:
+        if not self.missing():
+            return "PRESS START"
+        if self.alert:
+            return ""
+        return "INSERT MORE COINS" if self._records.state.part_paid else "INSERT COIN"
+
+    @property
+    def alert(self) -> str:
+        """Why a player should keep their coins, if they should."""
+        if self._panel.out_of_order:
+            return "CONTROLS OUT OF ORDER"
+        money, state = self._settings.current.money, self._records.state
+        if money.free_play:
+            return ""
+        if not state.storable:
+            return "DO NOT INSERT COINS"
+        if self._acceptor.status.problem:
+            return "COINS OUT OF ORDER"
+        return "CREDITS FULL" if state.credits >= money.max_credits else ""
+
+    def tend_acceptor(self, *, in_service: bool = False, testing: bool = False) -> None:
+        money, state = self._settings.current.money, self._records.state
+        self._acceptor.testing = testing and state.storable
+        self._acceptor.welcome = (
+            state.storable
+            and state.credits < money.max_credits
+            and not (money.free_play or in_service or self._panel.out_of_order)
+        )
+
+    def tick(self, inputs: Inputs, *, testing_switches: bool = False) -> None:
+        if "coin" in inputs.pressed:
+            self._records.add_coin(Coin(1, token=True), test=self._acceptor.testing)
+        if self._service_switch.earns_credit("service" in inputs.pressed and not testing_switches):
+            self._records.service_credit()
+        elif self._service_switch.just_locked:
+            self._records.fault("switch", "The service switch is chattering, and is being ignored")
+        state = self._records.state
+        coins = state.coins_taken + state.test_coins_taken
+        self.coin_arrived = coins > self._coins
+        self.credit_arrived = state.credits_gained > self._credits_gained
+        self._coins, self._credits_gained = coins, state.credits_gained

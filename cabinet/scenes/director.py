@@ -1,0 +1,173 @@
+"""Runs one scene at a time, takes payment between them, and catches them when they fall."""
+
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from cabinet import log
+from cabinet.hardware.switches import SWITCHES, Inputs
+from cabinet.scenes.attract import Attract
+from cabinet.scenes.paid_game import PaidGame
+from cabinet.scenes.play import GameScene, Play
+from cabinet.scenes.resume import Resume, offer_saved
+from cabinet.scenes.scene import HOME, SECOND, Context, Home, Next, Scene, Start
+from cabinet.scenes.service.scene import Service
+from cabinet.scenes.title import Title
+from cabinet.scenes.upkeep import Upkeep
+from cabinet.settings.dips import price_words
+from cabinet.view.last_resort import draw_last_resort
+from cabinet.view.notice import NoticeBox
+from cabinet.view.status import StatusBar
+from engine.replay import Recorder, Replay
+from engine.session import Session
+
+_SAME_ERROR_LOGGED_EVERY = 60 * SECOND
+
+
+class _Payment(NamedTuple):
+    start: Start
+    opening: Replay
+    play: Future[int | None]
+
+
+class Director:
+    def __init__(self, context: Context, upkeep: Upkeep) -> None:
+        self._context, self._upkeep = context, upkeep
+        self._status, self._notices = StatusBar(context.stage), NoticeBox(context.stage)
+        self._payment: _Payment | None = None
+        self._paused: Scene | None = None  # Behind the service menu.
+        self._switches_used: set[str] = set()
+        self._ticks = 0
+        self._last_error = ("", 0)
+        self.key_help = ""
+        saved = context.records.state.saved_game
+        self.scene = offer_saved(context, saved) if saved else Attract(context)
+
+    @property
+    def listens_everywhere(self) -> bool:
+        """Whether unassigned pins and devices should be heard too."""
+        if isinstance(self.scene, Service):
+            return self.scene.page.hears_every_wire
+        return self.scene.idle and self._upkeep.any_button_starts_setup
+
+    @property
+    def is_paying(self) -> bool:
+        return self._payment is not None
+
+    def tick(self, inputs: Inputs) -> None:
+        context = self._context
+        self._ticks += 1
+        self._switches_used |= inputs.pressed
+        service = self.scene if isinstance(self.scene, Service) else None
+        cashier = context.cashier
+        cashier.tick(inputs, testing_switches=bool(service and service.page.takes_every_switch))
+        cashier.tend_acceptor(
+            in_service=bool(service), testing=bool(service and service.page.tests_coins)
+        )
+        try:
+            if cashier.coin_arrived or cashier.credit_arrived:
+                context.audio.play("credit" if cashier.credit_arrived else "coin", always=True)
+            self._advance(inputs, in_service=bool(service))
+            context.records.idle = self.scene.idle
+            context.audio.muted = self.scene.idle and not context.settings.current.sound.demo_sound
+            context.audio.music(*self.scene.tune())
+        except Exception as error:
+            self._recover(error)
+
+    def draw(self) -> None:
+        try:
+            self._context.stage.warm_up()
+            self.scene.draw()
+            self._draw_status()
+        except Exception as error:
+            draw_last_resort(self._context.stage.canvas, self._context.records.state.credits, error)
+            self._recover(error)
+
+    def save(self) -> None:
+        """Keep a running game up to this very tick."""
+        if isinstance(self.scene, Play):
+            self.scene.game.save()
+
+    def _advance(self, inputs: Inputs, *, in_service: bool) -> None:
+        if self._payment:
+            if self._payment.play.done():
+                self._begin(self._payment)
+        elif not in_service and "test" in inputs.pressed:
+            self._open_service(learn_wiring=False)
+        elif self.scene.idle and self._upkeep.button_held_for_setup(inputs):
+            self._open_service(learn_wiring=True)
+        else:
+            self.scene.age += 1
+            self._go(self.scene.tick(inputs))
+
+    def _go(self, destination: Next) -> None:
+        if destination is None:
+            return
+        if self._paused:
+            paused, self._paused = self._paused, None
+            destination = paused.after_pause()
+        if isinstance(destination, Start):
+            self._pay(destination)
+        elif isinstance(destination, Home):
+            self._context.records.note_switches_used(self._switches_used.intersection(SWITCHES))
+            self._switches_used.clear()
+            self.scene = (Attract if self._context.cashier.missing() else Title)(self._context)
+        else:
+            self.scene = destination
+
+    def _pay(self, start: Start) -> None:
+        opening = Recorder(start.setup).snapshot(Session(start.setup))
+        price = self._context.cashier.price(start.setup.mode)
+        self._payment = _Payment(start, opening, self._context.records.start_game(opening, price))
+
+    def _begin(self, payment: _Payment) -> None:
+        context, setup = self._context, payment.start.setup
+        self._payment = None
+        play = payment.play.result()
+        if play is None:
+            self._go(HOME)
+            return
+        log.event("start", game=setup.game, mode=setup.mode, credits=context.records.state.credits)
+        game = PaidGame(context.records, play, payment.opening, unsigned=payment.start.unsigned)
+        self.scene = Resume(context, game)  # It holds the game, should Play fail to open.
+        self.scene = Play(context, game)
+        context.audio.play("start")
+
+    def _open_service(self, *, learn_wiring: bool) -> None:
+        self.save()
+        at_rest = isinstance(self.scene, Attract | Title)
+        service = Service(self._context, self._upkeep, at_rest=at_rest, learn_wiring=learn_wiring)
+        self._paused, self.scene = self.scene, service
+
+    def _recover(self, error: Exception) -> None:
+        """Treat an error like a power cut: an open game is offered back from its last save."""
+        failed = self.scene
+        last_error, logged_at = self._last_error
+        if repr(error) != last_error or self._ticks - logged_at > _SAME_ERROR_LOGGED_EVERY:
+            self._last_error = (repr(error), self._ticks)
+            log.exception(failed.name, error)
+            self._context.records.fault("error", f"In {failed.name}: {error!r}")
+        try:
+            if isinstance(failed, GameScene):
+                failed.game.note_failure()
+                self.scene = Resume(self._context, failed.game)
+            else:
+                self._go(HOME)
+        except Exception:  # Even the title will not open. It is tried again with the next error.
+            self.scene = failed
+
+    def _draw_status(self) -> None:
+        context, scene = self._context, self.scene
+        if scene.idle:
+            self._notices.draw(self._upkeep.notices())
+        if scene.shows_status:
+            state, money = context.records.state, context.settings.current.money
+            self._status.draw(
+                state.credits,
+                state.part_paid,
+                money.free_play,
+                price_words(money),
+                state.coins_taken,
+                context.cashier.alert,
+                self.key_help,
+                scene.prompt,
+            )

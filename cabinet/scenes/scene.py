@@ -1,0 +1,84 @@
+"""What a scene is, what it may use, and where it may ask to go."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cabinet.hardware.audio import Audio
+from cabinet.hardware.switches import Inputs
+from cabinet.records.keeper import Records
+from cabinet.records.plays import Placing
+from cabinet.scenes.cashier import Cashier
+from cabinet.settings.store import SettingsStore
+from cabinet.view.stage import Stage
+from engine.controls import TICKS_PER_SECOND
+from engine.setup import GameSetup
+
+SECOND = TICKS_PER_SECOND
+
+
+class Context(NamedTuple):
+    """All that a player's scene can reach. Only the service menu sees the devices."""
+
+    settings: SettingsStore
+    records: Records
+    cashier: Cashier
+    stage: Stage
+    audio: Audio
+    new_seed: Callable[[], int]
+
+    def hi_score(self, game: str) -> int:
+        table = self.records.state.high_scores[game, "solo"]
+        return table[0].score if table else 0
+
+
+class Home:
+    """Go to the title if a game can be started, else to attract."""
+
+
+class Start(NamedTuple):
+    """Pay for this game, and play it."""
+
+    setup: GameSetup
+    unsigned: tuple[Placing, ...] = ()  # High scores from before a continue, awaiting initials.
+
+
+HOME = Home()
+
+
+class Scene(ABC):
+    name: str  # As logged.
+    idle = False  # Nobody is playing.
+    shows_status = True
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.age = 0  # In ticks; the director counts it.
+
+    @abstractmethod
+    def tick(self, inputs: Inputs) -> "Next":
+        """Advance one tick. None stays on this scene."""
+
+    @abstractmethod
+    def draw(self) -> None:
+        """Repaint the whole canvas."""
+
+    def tune(self) -> tuple[str | None, bool]:
+        """The music to play, and whether it hurries."""
+        return None, False
+
+    @property
+    def prompt(self) -> str:
+        """An invitation for the status bar."""
+        return ""
+
+    def after_pause(self) -> "Scene | Home":
+        """What to show when the service menu closes."""
+        return self
+
+
+Next = Scene | Home | Start | None
+
+
+def seconds_left(ticks: int) -> int:
+    return max(0, -(-ticks // SECOND))

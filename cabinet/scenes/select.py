@@ -1,0 +1,103 @@
+"""Choosing the game and the mode."""
+
+from cabinet.hardware.switches import Inputs
+from cabinet.scenes.cashier import TWO_PLAYER_MODES
+from cabinet.scenes.scene import HOME, SECOND, Context, Home, Next, Scene, Start, seconds_left
+from cabinet.view.screens.select import ModeRow, SelectScreen
+from engine.games import GAMES
+from engine.setup import GameSetup
+
+_MODES = ("solo", "versus", "duo", "cpu")
+_CHOOSING_TICKS = 20 * SECOND
+_WAITING_TICKS = 10 * SECOND
+
+
+class Select(Scene):
+    name = "select"
+
+    def __init__(self, context: Context, side: int) -> None:
+        super().__init__(context)
+        self._screen = SelectScreen(context.stage)
+        self._offer = context.settings.current.game  # The rows do not move under the cursor.
+        self._side = side
+        self.game, self.mode = self._offer.games[0], "solo"
+        self.waiting_for: int | None = None
+        self._deadline = _CHOOSING_TICKS
+        context.audio.play("confirm")
+
+    def tick(self, inputs: Inputs) -> Next:
+        if self.waiting_for is not None:
+            return self._wait(inputs, self.waiting_for)
+        if self.age >= self._deadline:
+            return self._start("solo")
+        for side in (0, 1):
+            self._move(inputs.step(side, "left", "right"), inputs.step(side, "up", "down"))
+        confirming = inputs.side_pressing("start", "a")
+        return None if confirming is None else self._confirm(inputs, confirming)
+
+    def draw(self) -> None:
+        cashier, modes = self.context.cashier, self._modes()
+        rows = [ModeRow(mode, cashier.price(mode), cashier.missing(mode)) for mode in modes]
+        self._screen.draw(
+            self.age,
+            self._offer.games,
+            self.game,
+            rows,
+            modes.index(self.mode),
+            seconds_left(self._deadline - self.age),
+            self.waiting_for,
+        )
+
+    def tune(self) -> tuple[str | None, bool]:
+        return "title", False
+
+    def after_pause(self) -> Home:
+        return HOME
+
+    def _modes(self) -> list[str]:
+        modes = [mode for mode in _MODES if mode in GAMES[self.game].modes]
+        return [mode for mode in modes if mode != "duo" or self._offer.two_player_solo]
+
+    def _move(self, across: int, down: int) -> None:
+        if not (across or down):
+            return
+        before, games = (self.game, self.mode), self._offer.games
+        self.game = games[(games.index(self.game) + across) % len(games)]
+        modes = self._modes()
+        row = modes.index(self.mode) if self.mode in modes else modes.index("versus")
+        self.mode = modes[max(0, min(row + down, len(modes) - 1))]
+        if (self.game, self.mode) != before:
+            self.context.audio.play("menu")
+
+    def _confirm(self, inputs: Inputs, side: int) -> Next:
+        if self.context.cashier.missing(self.mode):
+            self.context.audio.play("deny")
+            return None
+        self._side = side
+        if self.mode not in TWO_PLAYER_MODES or inputs.pressed_by(1 - side, "start"):
+            return self._start(self.mode)
+        self.context.audio.play("confirm")
+        self.waiting_for, self._deadline = 1 - side, self.age + _WAITING_TICKS
+        return None
+
+    def _wait(self, inputs: Inputs, other_side: int) -> Next:
+        if inputs.pressed_by(other_side, "start"):
+            return self._start(self.mode)
+        if self.age >= self._deadline or inputs.pressed_by(self._side, "b"):
+            self.context.audio.play("back")
+            self.waiting_for, self._deadline = None, self.age + _CHOOSING_TICKS
+        return None
+
+    def _start(self, mode: str) -> Start:
+        rules = self.context.settings.current.game
+        return Start(
+            GameSetup(
+                self.game,
+                mode,
+                self.context.new_seed(),
+                side=0 if mode in TWO_PLAYER_MODES else self._side,
+                difficulty=rules.difficulty,
+                series_length=rules.series_length,
+                stall_guard=rules.stall_guard,
+            )
+        )

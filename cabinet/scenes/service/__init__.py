@@ -1,0 +1,1 @@
+"""The operator's side: the service menu and first-boot set-up."""

@@ -1,0 +1,64 @@
+"""A period's figures as a QR code."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from pygame import Surface
+
+from cabinet.hardware.switches import Inputs
+from cabinet.records.audit import Audit
+from cabinet.records.exports import as_qr_text, shown_time
+from cabinet.scenes.scene import Context
+from cabinet.scenes.service.page import Move, Page
+from cabinet.scenes.upkeep import Upkeep
+from cabinet.view import palette, service_figures
+from cabinet.view.service import BOTTOM, LEFT, LINE, RIGHT, TOP
+
+
+def _modules(text: str) -> list[bytes]:
+    import segno
+
+    code = segno.make_qr(text, error="L", encoding="utf-8")
+    return [bytes(row) for row in code.matrix_iter(border=4)]
+
+
+class QrCode(Page):
+    title = "QR CODE"
+    keys = "LEFT, RIGHT: PERIOD    TEST: BACK"
+
+    def __init__(self, context: Context, upkeep: Upkeep, periods_back: int = 0) -> None:
+        super().__init__(context, upkeep)
+        self._audit: Future[Audit] = context.records.audit()
+        self._back = periods_back
+        self._encoding: Future[list[bytes]] | None = None
+        self.picture: Surface | None = None
+
+    def operate(self, inputs: Inputs) -> Move:
+        if not self._audit.done():
+            return None
+        audit = self._audit.result()
+        back = max(0, min(self._back - inputs.step(0, "left", "right"), len(audit.periods) - 1))
+        if back != self._back or not self._encoding:
+            self._back, self.picture = back, None
+            worker = ThreadPoolExecutor(1)  # Encoding takes several frames' time.
+            self._encoding = worker.submit(_modules, as_qr_text(audit, audit.periods[-1 - back]))
+            worker.shutdown(wait=False)
+        elif not self.picture and self._encoding.done():
+            self.picture = service_figures.qr_picture(self._encoding.result(), BOTTOM - TOP)
+        return None
+
+    def draw_body(self) -> None:
+        if not self.picture:
+            return
+        place = self.picture.get_rect(right=RIGHT, centery=(TOP + BOTTOM) // 2)
+        self.context.stage.canvas.blit(self.picture, place)
+        period = self._audit.result().periods[-1 - self._back]
+        self.view.text(f"PERIOD {period.number}", LEFT, place.top, palette.GOLD)
+        lines = [
+            *("FROM", shown_time(period.opened)),
+            *(("TO", shown_time(period.closed)) if self._back else ("STILL OPEN",)),
+            "",
+            f"MONEY {period.money}",
+            f"COINS {period.coins}",
+            f"PLAYS {period.plays}",
+        ]
+        self.view.lines(lines, place.top + 2 * LINE)

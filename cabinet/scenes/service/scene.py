@@ -1,0 +1,52 @@
+"""The service menu as a scene: a stack of pages that closes when it is left alone."""
+
+from cabinet.hardware.switches import Inputs
+from cabinet.scenes.scene import HOME, SECOND, Context, Next, Scene
+from cabinet.scenes.service.main_menu import MainMenu
+from cabinet.scenes.service.page import Confirm, Leave, Page
+from cabinet.scenes.service.setup import Setup
+from cabinet.scenes.service.wiring import WiringWizard
+from cabinet.scenes.upkeep import Upkeep
+
+_IDLE_TICKS = 5 * 60 * SECOND
+
+
+class Service(Scene):
+    name = "service"
+
+    def __init__(
+        self, context: Context, upkeep: Upkeep, *, at_rest: bool, learn_wiring: bool
+    ) -> None:
+        super().__init__(context)
+        self._pages: list[Page]
+        if learn_wiring:  # The stick may not work yet, so nothing can be asked first.
+            self._pages = [Setup(context, upkeep), WiringWizard(context, upkeep, by_holding=True)]
+        elif at_rest and upkeep.needs_setup and not context.records.state.recovery:
+            self._pages = [Setup(context, upkeep, MainMenu)]
+        else:
+            self._pages = [MainMenu(context, upkeep)]
+        self._touched_at = 0
+
+    @property
+    def page(self) -> Page:
+        return self._pages[-1]
+
+    def tick(self, inputs: Inputs) -> Next:
+        if inputs.pressed or self.context.cashier.coin_arrived:
+            self._touched_at = self.age
+        move = self.page.tick(inputs)
+        last_page = move is Leave.PAGE and len(self._pages) == 1
+        if move is Leave.MENU or last_page or self.age - self._touched_at >= _IDLE_TICKS:
+            return HOME
+        if move is Leave.PAGE or (move and isinstance(self.page, Confirm)):
+            self._pages.pop()
+        if isinstance(move, Page):
+            self._pages.append(move)
+        self.shows_status = self.page.shows_status
+        return None
+
+    def draw(self) -> None:
+        self.page.draw()
+
+    def tune(self) -> tuple[str | None, bool]:
+        return self.page.tune()

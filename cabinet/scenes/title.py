@@ -1,0 +1,37 @@
+"""The title with a credit in: it waits for START."""
+
+from cabinet.hardware.switches import Inputs
+from cabinet.scenes.attract import Attract, draw_title
+from cabinet.scenes.scene import HOME, SECOND, Context, Home, Next, Scene
+from cabinet.scenes.select import Select
+from cabinet.view.screens.title import TitleScreen
+
+_IDLE_TICKS = 20 * SECOND
+
+
+class Title(Scene):
+    name = "title"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._screen = TitleScreen(context.stage)
+        self._gives_way_at = _IDLE_TICKS
+
+    def tick(self, inputs: Inputs) -> Next:
+        cashier = self.context.cashier
+        if cashier.missing() or self.age >= self._gives_way_at:
+            return Attract(self.context)
+        if (side := inputs.side_pressing("start")) is not None:
+            return Select(self.context, side)
+        if cashier.coin_arrived or cashier.credit_arrived:
+            self._gives_way_at = self.age + _IDLE_TICKS
+        return None
+
+    def draw(self) -> None:
+        draw_title(self._screen, self.context, self.age)
+
+    def tune(self) -> tuple[str | None, bool]:
+        return "title", False
+
+    def after_pause(self) -> Home:
+        return HOME

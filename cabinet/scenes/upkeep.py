@@ -1,0 +1,98 @@
+"""What needs the operator's attention, and the way in to set-up on a new cabinet."""
+
+import os
+from pathlib import Path
+
+from cabinet import paths
+from cabinet.coins.acceptor import Acceptor
+from cabinet.hardware import machine
+from cabinet.hardware.pacing import FrameTimes
+from cabinet.hardware.panel import Panel
+from cabinet.hardware.switches import Inputs
+from cabinet.records.keeper import Records
+from cabinet.settings.store import SettingsStore
+from engine.controls import TICKS_PER_SECOND
+
+MIXED_VALUES = "THE SMALLEST COIN BUYS AS MUCH AS THE LARGEST: SET THE COIN VALUE"
+_HOLD_TICKS = 3 * TICKS_PER_SECOND
+
+
+class HoldTimer:
+    """Notices any one wire that is held for three seconds."""
+
+    def __init__(self) -> None:
+        self._ticks: dict[str, int] = {}
+
+    def has_run(self, inputs: Inputs) -> bool:
+        self._ticks = {wire: self._ticks.get(wire, 0) + 1 for wire in inputs.wires_held}
+        return _HOLD_TICKS in self._ticks.values()
+
+
+class Upkeep:
+    """The operator's side of the cabinet: its devices, and how they are faring."""
+
+    def __init__(
+        self,
+        settings: SettingsStore,
+        records: Records,
+        acceptor: Acceptor,
+        panel: Panel,
+        state_folder: Path,
+    ) -> None:
+        self._settings, self._records = settings, records
+        self.acceptor, self.panel = acceptor, panel
+        self.frame_times, self.game_frame_times = FrameTimes(), FrameTimes()
+        self.display_kind = ""
+        self._forgetful = machine.is_pi() and not machine.state_is_persistent(state_folder)
+        self._newly_installed = os.access(state_folder / paths.NEW_INSTALL_MARKER, os.F_OK)
+        self._hold = HoldTimer()
+
+    @property
+    def cannot_charge(self) -> bool:
+        """There is no way to pay, and no free play."""
+        settings = self._settings.current
+        coin_switch = settings.usb.enabled and self.panel.is_bound("coin")
+        return settings.acceptor.protocol == "none" and not (
+            settings.money.free_play or coin_switch
+        )
+
+    @property
+    def needs_setup(self) -> bool:
+        unfinished = not self._records.state.setup_finished
+        return unfinished and (self._newly_installed or self.cannot_charge)
+
+    @property
+    def any_button_starts_setup(self) -> bool:
+        # A settings file gone bad must not open the menu of a working cabinet to its players.
+        trusted = self._newly_installed or not self._settings.file_problem
+        return self.needs_setup and trusted and not self.panel.on_desktop
+
+    def button_held_for_setup(self, inputs: Inputs) -> bool:
+        """Call each idle tick."""
+        # Once a game has been played the panel is known to match, so its buttons are the players'.
+        players_button = bool(inputs.held) and self._records.state.plays > 0
+        return self._hold.has_run(inputs) and self.any_button_starts_setup and not players_button
+
+    def faults(self) -> list[str]:
+        """The gravest first."""
+        state = self._records.state
+        lines = [
+            self._settings.problem.partition("\n")[0],
+            self.panel.problem,
+            state.problem,
+            "DAMAGED RECORDS WERE RESTORED: SEE THE SERVICE MENU" if state.recovery else "",
+            "RECORDS WILL BE LOST AT POWER-OFF: RUN cabinet doctor" if self._forgetful else "",
+            MIXED_VALUES if self.acceptor.status.mixed_values else "",
+        ]
+        return [line for line in lines if line]
+
+    def notices(self) -> list[str]:
+        """For the attract screens."""
+        lines = self.faults()
+        if self.cannot_charge:
+            lines.append("NO COIN ACCEPTOR IS SET: PRESS TEST TO SET UP")
+        elif self.needs_setup:
+            lines.append("NEW CABINET: PRESS TEST TO SET UP")
+        if self.any_button_starts_setup and not self._records.state.plays:
+            lines.append("OR HOLD ANY BUTTON FOR 3 SECONDS")
+        return lines

@@ -1,0 +1,97 @@
+"""The service menu's pictures: DIP switches, lamps, the chart, the QR code and test patterns."""
+
+from collections.abc import Sequence
+
+import pygame
+from pygame import Rect, Surface
+
+from cabinet.view import layout, palette
+from cabinet.view.palette import Colour
+from cabinet.view.service import LEFT, RIGHT, ServiceView
+
+DIP_BANK_HEIGHT = 104
+_PITCH = 22
+_CASE: Colour = (196, 36, 48)
+_SLOT: Colour = (70, 8, 20)
+_BLACK: Colour = (0, 0, 0)
+_BARS: tuple[Colour, ...] = (
+    (255, 255, 255),
+    (255, 255, 0),
+    (0, 255, 255),
+    (0, 255, 0),
+    (255, 0, 255),
+    (255, 0, 0),
+    (0, 0, 255),
+    _BLACK,
+)
+
+
+def dip_bank(view: ServiceView, y: int, levers: Sequence[float], chosen: range) -> None:
+    """Each lever runs from 0 (off, down) to 1 (on, up). The `chosen` ones are picked out."""
+    canvas = view.stage.canvas
+    case = Rect(0, y, len(levers) * _PITCH + 24, DIP_BANK_HEIGHT - 10)
+    case.centerx = layout.CENTRE
+    pygame.draw.rect(canvas, _CASE, case, border_radius=6)
+    view.text("ON", case.left + 12, y + 4)
+    for number, lever in enumerate(levers):
+        slot = Rect(case.left + 15 + number * _PITCH, y + 26, 16, 42)
+        canvas.fill(_SLOT, slot)
+        colour = palette.GOLD if number in chosen else palette.WHITE
+        canvas.fill(colour, (slot.x + 2, slot.y + 2 + round((1 - lever) * 20), 12, 18))
+        # Two digits on every switch would run together.
+        if number < 9 or number % 2 == 0:
+            view.text(str(number + 1), slot.centerx, slot.bottom + 6, colour, "centre")
+    if chosen:
+        left = case.left + 11 + chosen.start * _PITCH
+        pygame.draw.rect(canvas, palette.GOLD, (left, y + 22, len(chosen) * _PITCH + 2, 50), 2)
+
+
+def lamp(view: ServiceView, x: int, y: int, lit: bool) -> None:
+    pygame.draw.circle(
+        view.stage.canvas, palette.GREEN if lit else palette.DIM, (x, y), 8, 0 if lit else 2
+    )
+
+
+def bar_chart(view: ServiceView, bars: Sequence[tuple[str, int]], top: int, bottom: int) -> None:
+    """The last bar, a period still open, has its own colour."""
+    canvas, pitch = view.stage.canvas, (RIGHT - LEFT) // max(len(bars), 4)
+    tallest, floor = max(1, *(value for _, value in bars)), bottom - 22
+    for number, (label, value) in enumerate(bars):
+        height = (floor - top - 20) * value // tallest
+        bar = Rect(LEFT + number * pitch + 8, floor - height, pitch - 16, height)
+        canvas.fill(palette.GOLD if number == len(bars) - 1 else palette.BLUE, bar)
+        view.text(str(value), bar.centerx, bar.top - 19, palette.WHITE, "centre")
+        view.text(label, bar.centerx, floor + 6, palette.GREY, "centre")
+    canvas.fill(palette.DIM, (LEFT, floor, RIGHT - LEFT, 2))
+
+
+def qr_picture(rows: Sequence[bytes], largest: int) -> Surface:
+    """Rows of modules, 1 for dark, enlarged by a whole number so that each stays square."""
+    picture = pygame.image.frombytes(b"".join(rows), (len(rows), len(rows)), "P")
+    picture.set_palette([palette.WHITE, _BLACK])
+    return pygame.transform.scale_by(picture, largest // len(rows))
+
+
+def colour_bars(canvas: Surface) -> None:
+    for number, colour in enumerate(_BARS):
+        canvas.fill(colour, (number * 80, 0, 80, 288))
+    for row, channels in enumerate(((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1))):
+        for step in range(16):
+            shade = [channel * step * 17 for channel in channels]
+            canvas.fill(shade, (step * 40, 288 + row * 48, 40, 48))
+
+
+def grid(canvas: Surface) -> None:
+    """For size and straightness. Everything that matters is drawn inside the green box."""
+    canvas.fill(_BLACK)
+    for x in range(0, layout.WIDTH + 1, 40):
+        canvas.fill(palette.WHITE, (x - 1, 0, 2, layout.HEIGHT))
+    for y in range(0, layout.HEIGHT + 1, 40):
+        canvas.fill(palette.WHITE, (0, y - 1, layout.WIDTH, 2))
+    pygame.draw.circle(canvas, palette.WHITE, canvas.get_rect().center, 200, 2)
+    pygame.draw.rect(canvas, palette.GREEN, layout.SAFE, 2)
+    pygame.draw.rect(canvas, palette.RED, canvas.get_rect(), 3)
+
+
+def white_field(canvas: Surface) -> None:
+    canvas.fill(palette.WHITE)
