@@ -89,6 +89,7 @@ class Board(ABC):
         self._garbage_columns = rng.Rng(self.setup.seed, rng.GARBAGE, seat.round, self.side)
         self._wedged_at: int | None = None
         self._drop_ticks = 0
+        self._lost_pairs = 0
         self._then: Callable[[], None] = self._enter
 
     @property
@@ -171,7 +172,8 @@ class Board(ABC):
 
     def _enter(self) -> None:
         grid = self.grid
-        if self.field.height(grid.entry_column) >= grid.rows:
+        blocked = self.field.height(grid.entry_column) >= grid.rows
+        if blocked or self._lost_pairs == self.timings.most_lost_pairs:
             self._become(OUT)
             self.log.append(events.PlayerOut(self.side))
             return
@@ -217,6 +219,7 @@ class Board(ABC):
     def _place(self, pair: Pair) -> None:
         landed = tuple(self.landing())
         self.pair = None
+        self._lost_pairs = 0 if landed else self._lost_pairs + 1
         for column, row, piece in landed:
             self.field = self.field.put(column, row, piece)
         self.log.append(events.Landed(self.side, landed))

@@ -2,8 +2,8 @@
 
 from engine.setup import DIFFICULTIES
 
-# A mushroom sprite, a frog witch, a stone golem, a fox sorceress and the owl king of the night.
-RIVALS = ("PIPKIN", "MURKA", "GRUMBOLD", "VESPERA", "NOCTAVIUS")
+# A baby meteor, a sleepy moon rabbit, a satellite robot, a sun lion and the eclipse king.
+RIVALS = ("PIPKIN", "LUNETTE", "VOLTBOLT", "SOLLEON", "NOCTAVIUS")
 
 
 def ladder_strength(rival: int, difficulty: int) -> int:

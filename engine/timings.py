@@ -17,6 +17,7 @@ class Timings(NamedTuple):
     hurried_row: int = 2
     swap_window: int = 20
     most_lifts: int = 8
+    most_lost_pairs: int = 10  # whole and in a row; a stuck stick could lose them for ever
     # Between pairs
     entry_delay: int = 6
     drop_start: int = 5  # a lone half takes this, and a tick for each row that it falls

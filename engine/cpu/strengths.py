@@ -15,10 +15,10 @@ class Strength(NamedTuple):
 STRENGTHS = {
     1: Strength(0, 1, 44, 18, 130, 90),
     2: Strength(0, 1, 42, 17, 130, 65),
-    3: Strength(0, 2, 38, 15, 115, 33),
-    4: Strength(0, 2, 34, 13, 90, 19),
-    5: Strength(0, 3, 28, 11, 60, 10),
-    6: Strength(1, 3, 24, 9, 42, 5),
-    7: Strength(2, 4, 14, 5, 10, 1),
+    3: Strength(0, 2, 38, 15, 110, 28),
+    4: Strength(0, 2, 34, 13, 90, 18),
+    5: Strength(0, 3, 28, 10, 52, 7),
+    6: Strength(1, 3, 24, 8, 36, 3),
+    7: Strength(2, 4, 14, 5, 10, 0),
     8: Strength(4, 5, 0, 2, 0, 0),
 }
