@@ -36,8 +36,8 @@ class Acceptor:
     """Only `close` ever waits. Coins are refused until `welcome` or `testing` is set."""
 
     def __init__(self, sink: CoinSink, pin_factory: Any = None) -> None:
-        self._pin_factory = pin_factory
-        self._outputs = CoinOutputs(pin_factory)
+        self.pin_factory = pin_factory  # May be None at first, and set once the pins work.
+        self._outputs = CoinOutputs()
         self._till = Till(sink, self._outputs)
         self._welcome = False
         self._testing = False
@@ -119,11 +119,11 @@ class Acceptor:
             while self._still_wanted():
                 self._pause(_REWIRE_SECONDS)
             return
-        connector = Connector(setup.settings, setup.pulse, self._pin_factory, self._till)
+        connector = Connector(setup.settings, setup.pulse, self._till)
         while self._still_wanted():
             try:
                 self._till.send_unsent()
-                with connector.connect() as driver:
+                with connector.connect(self.pin_factory) as driver:
                     while self._still_wanted():
                         driver.step()
                     self._till.disconnect()
@@ -148,7 +148,7 @@ class Acceptor:
     def _apply(self, setup: _Setup) -> None:
         self._applied = setup
         self._wired_at = time.monotonic()
-        self._outputs.wire(setup.lockout, setup.meter)
+        self._outputs.wire(setup.lockout, setup.meter, self.pin_factory)
         self._till.follow(setup.settings)
 
     def _fail(self, error: Exception) -> None:

@@ -32,22 +32,19 @@ class Driver(Protocol):
 class Connector:
     """Makes a driver for one set of settings, each time that the device is tried again."""
 
-    def __init__(
-        self, settings: AcceptorSettings, pulse_pin: int | None, pin_factory: Any, till: Till
-    ) -> None:
+    def __init__(self, settings: AcceptorSettings, pulse_pin: int | None, till: Till) -> None:
         self._settings = settings
         self._pulse_pin = pulse_pin
-        self._pin_factory = pin_factory
         self._till = till
         self._port = Port(settings)
 
     @contextlib.contextmanager
-    def connect(self) -> Iterator[Driver]:
+    def connect(self, pin_factory: Any) -> Iterator[Driver]:
         settings, till = self._settings, self._till
         if settings.protocol == "pulse":
             if self._pulse_pin is None:
                 raise Offline("The pulse protocol needs pins.pulse")
-            with contextlib.closing(PulseInput(self._pulse_pin, self._pin_factory)) as line:
+            with contextlib.closing(PulseInput(self._pulse_pin, pin_factory)) as line:
                 till.describe(f"Pulses on GPIO {self._pulse_pin}", [Coin(settings.pulse_value)])
                 yield _PulseDriver(line, settings, till)
             return

@@ -89,7 +89,7 @@ class Till:
     def forget_device(self) -> None:
         self._device_hint = ""
         self._known = set()
-        self.status = AcceptorStatus()
+        self._show(online=False, problem="", identity="", last_fault=None)
         self._drive_lockout()
         if self._logged_online:
             self.go_offline("")
@@ -127,11 +127,15 @@ class Till:
             self._outputs.count(len(report.coins))
 
     def _show(self, **changes: Any) -> None:
+        mixed = has_mixed_values(self._settings, self._known)
+        if mixed != self.status.mixed_values:
+            # For `cabinet doctor`, which cannot ask the device while the kiosk has its port.
+            log.event("coin_values", mixed=mixed)
         self.status = self.status._replace(
             **changes,
             values=tuple(sorted({coin.value for coin in self._known})),
             hint=self._outputs.problem or self._device_hint,
-            mixed_values=has_mixed_values(self._settings, self._known),
+            mixed_values=mixed,
         )
 
     def _drive_lockout(self) -> None:

@@ -120,29 +120,28 @@ def _drive(device: Any, level: bool) -> None:
 class CoinOutputs:
     """The lockout and the meter. Either may be unwired, or fail, and the rest carries on."""
 
-    def __init__(self, factory: Any) -> None:
+    def __init__(self) -> None:
         self.problem = ""
-        self._factory = factory
         self._numbers: tuple[int | None, int | None] = (None, None)
         self._lockout: Any = None
         self._meter: _Meter | None = None
         self._admitting = False
         self._lock = threading.Lock()
 
-    def wire(self, lockout: int | None, meter: int | None) -> None:
+    def wire(self, lockout: int | None, meter: int | None, factory: Any) -> None:
         """Use these pins. Call again to retry one that could not be claimed."""
         if (lockout, meter) != self._numbers:
             self.close()
             self._numbers = (lockout, meter)
         self.problem = ""
         if lockout is not None and self._lockout is None:
-            device = self._try_claim("lockout", lockout)
+            device = self._try_claim("lockout", lockout, factory)
             with self._lock:
                 self._lockout = device
                 if device is not None and self._admitting:
                     _drive(device, True)
         if meter is not None and self._meter is None:
-            device = self._try_claim("meter", meter)
+            device = self._try_claim("meter", meter, factory)
             self._meter = None if device is None else _Meter(device)
 
     def admit(self, admitting: bool) -> None:
@@ -167,9 +166,9 @@ class CoinOutputs:
                 with contextlib.suppress(Exception):  # The factory may have closed it already.
                     held.close()
 
-    def _try_claim(self, role: str, number: int) -> Any:
+    def _try_claim(self, role: str, number: int, factory: Any) -> Any:
         try:
-            return _claim(role, number, self._factory, output=True)
+            return _claim(role, number, factory, output=True)
         except CabinetError as error:
             self.problem = str(error)
             return None

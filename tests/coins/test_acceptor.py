@@ -130,7 +130,10 @@ def test_mixed_values_are_flagged_until_a_coin_value_is_set(books, device, capsy
         wait_for(lambda: acceptor.status.mixed_values)
         acceptor.configure(AcceptorSettings("dg600f", device.port, coin_value=10), PinSettings())
         wait_for(lambda: not acceptor.status.mixed_values)
-    assert "offline" not in capsys.readouterr().err
+    assert capsys.readouterr().err.splitlines()[1:] == [
+        "event=coin_values mixed=True",
+        "event=coin_values mixed=False",
+    ]
 
 
 def test_protocol_and_port_can_change_while_running(books, device):

@@ -35,7 +35,7 @@ class Bench:
         self.restart_host()
 
     def restart_host(self):
-        self.till = Till(self.books, CoinOutputs(None), lambda: self.now)
+        self.till = Till(self.books, CoinOutputs(), lambda: self.now)
         self.till.follow(self.settings)
         self.till.allow(coins=True, testing=False)
         self.driver = None

@@ -117,3 +117,11 @@ def test_a_stuck_coin_line_is_out_of_order_until_it_opens(books, factory):
 def test_pulse_with_no_pin_to_read_says_so(books, pins):
     with running(books, pins=pins, protocol="pulse", online=False) as acceptor:
         wait_for(lambda: "pins.pulse" in acceptor.status.problem)
+
+
+def test_pins_start_working_when_their_driver_comes_back(books, factory):
+    lockout = factory.pin(12)
+    with running(books, pins=PINS, protocol="pulse", online=False) as acceptor:
+        wait_for(lambda: "not available" in acceptor.status.problem)
+        acceptor.pin_factory = factory
+        wait_for(lambda: acceptor.status.online and lockout.state)
