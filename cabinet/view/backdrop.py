@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cabinet.view.layout import HEIGHT, WIDTH
 from cabinet.view.motion import scatter
-from cabinet.view.palette import INK, WHITE, Colour, deepen, mix
+from cabinet.view.palette import WHITE, Colour, deepen, mix
 from cabinet.view.stage import Stage
 
 DUNES, HARBOUR, VILLAGE, AURORA, MOON, PLANET, GIANT, SUN, NOVA, QUASAR = range(10)
@@ -40,8 +40,8 @@ def _ray_shades(colour: Colour) -> list[list[Colour]]:
     rings = []
     for ring in range(RAY_RINGS):
         far = ring / (RAY_RINGS - 1)
-        dark = mix(mix(colour, deepen(colour), far), INK, 0.25 + 0.68 * far)
-        light = mix(mix(dark, colour, 0.3), WHITE, 0.16 * (1 - far))
+        dark = mix(deepen(colour), (30, 6, 84), 0.08 + 0.9 * far)
+        light = mix(mix(dark, deepen(colour), 0.28), WHITE, 0.16 * (1 - far))
         edge = [mix(dark, light, 0.33), mix(dark, light, 0.67)]
         half = RAY_PHASES // 2 - len(edge)
         rings.append([dark] * half + edge + [light] * half + edge[::-1])

@@ -26,14 +26,14 @@ class Character(NamedTuple):
 
 PLAYERS = (
     Character("player0", "STELLA", palette.ORANGE, backdrop.VILLAGE, "Make a wish!", ""),
-    Character("player1", "ORION", palette.CYAN, backdrop.AURORA, "Full speed ahead!", ""),
+    Character("player1", "ORION", palette.CYAN, backdrop.AURORA, "Full speed!", ""),
 )
 _RIVAL_PARTS = (
-    (palette.GOLD, backdrop.DUNES, "I'm a BIG rock now!", "I won? I WON! Again, again!"),
-    (palette.PINK, backdrop.MOON, "You woke me for this?", "Good. Back to bed, then."),
+    (palette.GOLD, backdrop.DUNES, "I'm a BIG rock!", "I won? I WON! Again, again!"),
+    (palette.PINK, backdrop.MOON, "I was sleeping...", "Good. Back to bed, then."),
     (palette.GREEN, backdrop.PLANET, "Your odds: 0.02%.", "Just as I calculated."),
     (palette.RED, backdrop.SUN, "Bask in my glory!", "Too hot for you, cub?"),
-    (palette.VIOLET, backdrop.QUASAR, "Every star is mine.", "And so the night is endless."),
+    (palette.VIOLET, backdrop.QUASAR, "All stars are mine", "And so the night is endless."),
 )
 RIVALS = tuple(
     Character(f"rival{number}", name, *parts)

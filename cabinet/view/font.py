@@ -11,7 +11,7 @@ from cabinet.view.palette import WHITE, Colour, deepen, mix
 
 # How far each glyph's outline lies under its neighbour's.
 OVERLAP = {"small": 0, "normal": 2, "large": 4, "huge": 6}
-CACHE_PIXELS = 300_000
+CACHE_PIXELS = 140_000
 # No line is cut short on screen, yet an endless string cannot ask for an endless surface.
 LONGEST_LINE = WIDTH // 5
 

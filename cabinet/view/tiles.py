@@ -13,6 +13,8 @@ def _joins(neighbours: int) -> int:
 
 JOINS = tuple(_joins(neighbours) for neighbours in range(256))
 
+STAR_SIZE = 40
+
 HEX_COLUMN, HEX_ROW = 27, 30
 # Pixels to the three hex neighbours that a cell draws its links to.
 HEX_LINKS = ((0, -HEX_ROW), (HEX_COLUMN, -HEX_ROW // 2), (HEX_COLUMN, HEX_ROW // 2))

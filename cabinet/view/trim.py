@@ -1,12 +1,14 @@
 """Framed glass, ribbons and the other furniture that the screens share."""
 
+from functools import lru_cache
+
 import pygame
 from pygame import Rect
 
 from cabinet.view import palette
 from cabinet.view.layout import HEIGHT, LARGE, SAFE, SMALL, WIDTH
 from cabinet.view.motion import scatter, swell
-from cabinet.view.palette import Colour, mix
+from cabinet.view.palette import Colour, deepen, mix
 from cabinet.view.stage import Stage
 
 TRIMS = {
@@ -60,9 +62,11 @@ def ribbon(stage: Stage, middle: int, height: int, colour: Colour, age: int) -> 
     band = Rect(0, middle - height // 2, WIDTH, height).clip(0, 0, WIDTH, HEIGHT)
     if height < 12:
         return band
-    for inset, depth in ((0, 0.82), (height // 7, 0.72), (height // 3, 0.62)):
-        canvas.fill(mix(colour, palette.INK, depth), band.inflate(0, -2 * inset))
-    streak = mix(colour, palette.INK, 0.4)
+    shades = _ribbon_shades(colour)
+    for number, shade in enumerate(shades):
+        top, bottom = (band.top + band.height * n // len(shades) for n in (number, number + 1))
+        canvas.fill(shade, (0, top, WIDTH, bottom - top))
+    streak = mix(shades[len(shades) // 2], colour, 0.5)
     for number in range(0 if stage.calm else height // 16):
         x = (scatter(number) * 900 - age * (9 + number % 4 * 3)) % 900 - 130
         canvas.fill(streak, band.clip(x, band.top + 8 + number * 16, 130, 2))
@@ -70,6 +74,21 @@ def ribbon(stage: Stage, middle: int, height: int, colour: Colour, age: int) -> 
         canvas.fill(palette.INK, (0, y, WIDTH, 7))
         canvas.fill(palette.GOLD, (0, y + 2, WIDTH, 3))
     return band
+
+
+@lru_cache(maxsize=12)
+def _ribbon_shades(colour: Colour) -> list[Colour]:
+    rich = mix(deepen(deepen(colour)), (90, 10, 150), 0.36)
+    half = [mix((34, 10, 88), rich, step / 6) for step in range(1, 7)]
+    return half + half[::-1]
+
+
+def big_number(stage: Stage, number: int, x: float, y: float, age: int) -> None:
+    """A countdown's figure, which swells as it changes. `age` is the ticks since then."""
+    digits = str(max(0, number))
+    for place, digit in enumerate(digits):
+        along = 84 * (place - (len(digits) - 1) / 2)
+        stage.put(f"word/{digit}", x + along, y, swell(age, by=0.3))
 
 
 def meter(stage: Stage, box: Rect, filled: float, colour: Colour) -> None:

@@ -27,7 +27,11 @@ def stella(p: Picture, mood: str) -> Colour:
     p.solid(tails, hair)
     p.fill(p.stroke("22,60 17,74 19,86", 1.2).mirrored(), (200, 70, 40))
     p.solid(p.oval(60, 58, 33, 28), hair)
-    p.solid(p.blob("46,82! 74,82! 85,105! 72,104 60,109! 48,104 35,105!"), cloth)
+    p.solid(p.blob("46,82! 74,82! 82,102! 38,102!"), cloth)
+    cloud = p.nothing()
+    for x, y, size in ((25, 104, 4), (35, 102, 7), (48, 104.5, 5.5), (60, 105, 5)):
+        cloud |= p.oval(x, y, size + 1.5, size).mirrored()
+    p.solid(cloud, (255, 226, 246), 1.6, 2.5)
     fringe = p.blob(
         "27,64! 28,40 60,26 92,40 93,64! 85,55 81,45! 76,53! 67,44! 60,55! "
         "52,44! 43,53! 39,45! 35,55"
@@ -53,10 +57,12 @@ def orion(p: Picture, mood: str) -> Colour:
         "94,29! 111,38! 96,49! 104,64! 88,72!"
     )
     p.solid(p.blob(spikes).smoothed(0.7), hair)
-    p.solid(p.blob("46,84! 74,84! 80,102 60,109 40,102"), SILVER)
+    p.solid(p.blob("46,84! 74,84! 80,102 40,102"), SILVER)
     p.solid(p.blob("44,86! 26,78 5,82! 13,87! 7,95! 26,89"), GOLD, 1.6, 2.5)
     p.solid(p.box(39, 80, 81, 95, 7), GOLD, 1.6, 3)
-    p.inked(p.oval(60, 102, 3.5), [WHITE, CYAN], 1.2)
+    p.solid(p.blob("24,101! 40,97 60,98 80,97 96,101! 82,108 60,110 38,108"), RED, 1.6, 3)
+    for x, y in ((42, 103), (60, 104.5), (78, 103)):
+        p.inked(p.oval(x, y, 3, 2.2), [WHITE, CYAN], 0.9)
     fringe = p.blob(
         "29,60! 30,38 60,26 90,38 91,60! 83,48! 79,54! 70,46! 61,57! 54,46! 42,54! 38,47!"
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PIL import Image
 
 from assets.make.pictures.glyphs import BROAD, strokes
-from assets.make.pictures.paint import Picture, Shape
+from assets.make.pictures.paint import Picture, Shape, indexed
 from cabinet.view.palette import GOLD, INK, ORANGE, PIECES, PINK, WHITE, Colour, mix
 
 SUNSET: Sequence[Colour] = (WHITE, (255, 240, 110), GOLD, (255, 130, 40), (255, 70, 110))
@@ -17,6 +17,10 @@ SLANT = 0.13
 
 def paint() -> dict[str, Image.Image]:
     sprites = {f"logo/{letter}": _title_letter(letter) for letter in "STARFL"}
+    for word, colours in (("GO!", LIME), ("VS", SUNSET), ("WIN!", SUNSET), ("LOSE", ICE)):
+        sprites[f"word/{word}"] = _big_word(word, 8 if word == "GO!" else 5, colours)
+    for digit in "0123456789":
+        sprites[f"word/{digit}"] = _big_word(digit, 9.5, SUNSET)
     sprites["logo/star"] = _mascot()
     for game, picture in (("stars", _twin_stars()), ("hex", _hex_chain())):
         sprites[f"logo/{game}"] = picture.finished()
@@ -29,8 +33,9 @@ def _word(p: Picture, word: str, x: float, y: float, unit: float, pen: float) ->
     for index, letter in enumerate(word):
         across = unit * 0.88 * BROAD.get(letter, 1)
         paths = strokes(letter, (across, unit))
-        if letter == "I":
-            paths, across = [[(0, 0), (0, 9 * unit)]], 0
+        if letter in "I!":
+            bar = [(0.0, 0.0), (0.0, (9 if letter == "I" else 5) * unit)]
+            paths, across = [bar, [(0, 9 * unit)]], 0
         hop = unit * 0.4 * (index % 2)
         paths = [[(x + a + (9 * unit - b) * SLANT, y + b + hop) for a, b in path] for path in paths]
         letters.append(p.lines(paths, pen))
@@ -52,6 +57,13 @@ def _emboss(p: Picture, letters: list[Shape], colours: Sequence[Colour], depth: 
         p.fill(letter - letter.moved(-1, -2.2), WHITE, 0.35)
         inner = letter.grown(-depth / 4)
         p.fill((inner - inner.moved(1.4, 2.4)).smoothed(0.5), WHITE, 0.95)
+
+
+def _big_word(word: str, unit: float, colours: Sequence[Colour]) -> Image.Image:
+    p = Picture(260, 160, oversample=3)
+    _emboss(p, _word(p, word, 28, 28, unit, unit * 2.8), colours, round(unit * 1.2))
+    image = p.finished()
+    return indexed(image.crop(image.getbbox()))
 
 
 def _title_letter(letter: str) -> Image.Image:

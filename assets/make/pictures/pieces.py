@@ -4,10 +4,11 @@ from PIL import Image
 
 from assets.make.pictures.paint import Picture, Shape, shadow
 from cabinet.view.palette import GOLD, INK, PIECES, WHITE, Colour, deepen, mix
-from cabinet.view.tiles import AROUND, HEX_LINKS, JOINS
+from cabinet.view.tiles import AROUND, HEX_LINKS, JOINS, STAR_SIZE
 
 CELL = 32
 STONE: Colour = (150, 146, 176)
+PALE = (3, 4)
 # Heart, leaf, drop, bolt, diamond and moon, about the origin.
 MARKS = (
     "0,-3.5! 3.5,-7 7.5,-4 6,2 0,7.5! -6,2 -7.5,-4 -3.5,-7",
@@ -31,9 +32,6 @@ def paint() -> dict[str, Image.Image]:
             sprites[f"stars/{kind}/{joins}"] = _jelly(body, kind)
     for kind in range(len(PIECES)):
         sprites[f"stars/{kind}/star"] = _star(kind)
-        sprites[f"stars/{kind}/loose"] = Image.alpha_composite(
-            sprites[f"stars/{kind}/0"], sprites[f"stars/{kind}/star"]
-        )
         sprites[f"stars/{kind}/lit"] = _lit_mark(kind)
         sprites[f"guide/{kind}"] = _guide(kind)
     for kind in range(4):
@@ -82,6 +80,8 @@ def _jelly(body: Shape, kind: int) -> Image.Image:
     p.fill(body - body.moved(2, 6).blurred(2.5), mix(colour, WHITE, 0.5), 0.75)
     inner = body.grown(-2.4)
     p.fill((inner - inner.moved(0.5, 2.6)).smoothed(0.7), WHITE, 0.9)
+    p.fill(p.oval(46, 45, 9).blurred(3.5), mix(colour, WHITE, 0.6), 0.5)
+    p.fill(p.oval(40.5, 41, 2.6, 1.5).turned(40, 40.5, 41), WHITE, 0.85)
     mark = _mark(p, kind, 48, 48.5, 0.85)
     p.fill(mark.moved(0.4, 1), mix(colour, WHITE, 0.55))
     p.fill(mark, mix(shadow(colour), INK, 0.3))
@@ -91,26 +91,28 @@ def _jelly(body: Shape, kind: int) -> Image.Image:
 def _glow(body: Shape) -> Image.Image:
     """The rim of a blob that holds a star."""
     p = Picture(3 * CELL, 3 * CELL)
-    p.fill(body - body.grown(-3).blurred(1.6), WHITE, 0.45)
-    p.fill(body.grown(1.4) - body.grown(-0.7), (255, 252, 220))
+    p.fill(body - body.grown(-2).blurred(1.2), WHITE, 0.3)
+    p.fill(body.grown(0.9) - body.grown(-0.8), (255, 252, 220))
     return _middle(p)
 
 
 def _lit_mark(kind: int) -> Image.Image:
     p = Picture(CELL, CELL)
     mark = _mark(p, kind, 16, 16.5, 0.85)
-    p.fill(mark.grown(1.4), mix(shadow(PIECES[kind]), INK, 0.3))
-    p.fill(mark, WHITE)
+    p.fill(mark.grown(0.7), mix(shadow(PIECES[kind]), INK, 0.1))
+    p.fill(mark, mix(PIECES[kind], WHITE, 0.5))
     return p.finished()
 
 
 def _star(kind: int) -> Image.Image:
-    p = Picture(CELL, CELL)
-    star = p.star(16, 17, 16.5, 0.56).smoothed(0.8)
-    p.inked(star, [WHITE, WHITE, (255, 236, 150)], 1.4)
-    mark = _mark(p, kind, 16, 17.2, 0.68)
-    p.fill(mark.grown(0.9), mix(shadow(PIECES[kind]), INK, 0.5))
-    p.fill(mark, PIECES[kind])
+    """It is a little larger than its cell, so that it stands proud of a blob."""
+    p = Picture(STAR_SIZE, STAR_SIZE)
+    colour, middle = PIECES[kind], STAR_SIZE / 2
+    star = p.star(middle, middle + 1, 19.5, 0.58).smoothed(1)
+    p.inked(star, [WHITE, WHITE, (255, 240, 170)], 1.5)
+    p.inked(star.grown(-2.6), [mix(colour, WHITE, 0.2), colour, deepen(colour)], 0.4)
+    mark = _mark(p, kind, middle, middle + 1.2, 0.64)
+    p.fill(mark, mix(shadow(colour), INK, 0.5) if kind in PALE else WHITE)
     return p.finished()
 
 
@@ -183,7 +185,8 @@ def _link(kind: int, x: int, y: int) -> Image.Image:
     """A clasp over the seam between two jewels that lie (x, y) pixels apart."""
     p = Picture(20, 20)
     bar = [[(10 - x * 0.13, 10 - y * 0.13), (10 + x * 0.13, 10 + y * 0.13)]]
-    p.fill(p.lines(bar, 11), mix(PIECES[kind], WHITE, 0.15))
-    p.fill(p.lines(bar, 7).blurred(0.8), WHITE, 0.5)
-    p.fill(p.lines(bar, 3.4), WHITE)
+    seam = [[(10 - y * 0.16, 10 + x * 0.16), (10 + y * 0.16, 10 - x * 0.16)]]
+    p.fill(p.lines(seam, 8).blurred(0.6), PIECES[kind])
+    p.fill(p.lines(bar, 5.4), mix(shadow(PIECES[kind]), INK, 0.2))
+    p.fill(p.lines(bar, 3.2), mix(PIECES[kind], WHITE, 0.75))
     return p.finished()

@@ -14,7 +14,7 @@ from engine.session import PLAY, Session
 
 # The least attack, in pieces of garbage, for each larger ball.
 _SIZES = (2, 6, 15, 36)
-_ENDS = (186, 454)
+_ENDS = (168, 472)
 _HANDS: tuple[tuple[float, float], ...] = (
     (CARDS[0].right - 34, CARDS[0].top + 50),
     (CARDS[1].left + 34, CARDS[1].top + 50),
@@ -26,7 +26,7 @@ _BOLT_TICKS = 20
 
 def lane(position: float) -> tuple[float, float]:
     """A point on the path that all attacks share, from 0 over side 0 to 1 over side 1."""
-    return _ENDS[0] + (_ENDS[1] - _ENDS[0]) * position, 40 + 14 * math.sin(position * math.pi)
+    return _ENDS[0] + (_ENDS[1] - _ENDS[0]) * position, 44 - 8 * math.sin(position * math.pi)
 
 
 def draw_energy(stage: Stage, side: int, garbage: int, x: float, y: float, age: int) -> None:
@@ -76,7 +76,7 @@ class AttackView:
                 stage.put(f"spark/{_SPARK_COLOURS[attack.side]}/{behind}", x, y)
             x, y = self._place(attack.side, attack.age, attack.ticks)
             draw_energy(stage, attack.side, attack.amount // rate, x, y, age)
-            stage.shout(str(attack.amount), x, y + 24, SMALL, palette.WHITE)
+            stage.shout(str(attack.amount), x, y + 1, SMALL, palette.GOLD)
 
     def _place(self, side: int, age: int, ticks: int) -> tuple[float, float]:
         """An attack leaps from the thrower's hand to where the rules say that it is."""

@@ -23,8 +23,8 @@ def draw_banner(stage: Stage, session: Session) -> None:
             _ready(stage, session, opened)
     elif session.phase == PLAY:
         if age < _GO_TICKS:
-            zoom = 1.5 * pop(age, 8) * min(1, (_GO_TICKS - age) / 5)
-            stage.shout("GO!", CENTRE, 230, HUGE, palette.GREEN, zoom)
+            zoom = pop(age, 8) * min(1, (_GO_TICKS - age) / 5)
+            stage.put("word/GO!", CENTRE, 240, zoom)
     elif session.fighting and age >= _VERDICT_AT:
         _verdict(stage, session, age - _VERDICT_AT)
 
@@ -36,10 +36,10 @@ def draw_ending(stage: Stage, board: Board, box: Rect, age: int, drawn: bool) ->
         for number in range(2):
             time = (age + 27 * number) % 54
             backdrop.starburst(stage, x - 30 + 60 * number, y, time, 3 + number, 70)
-        stage.shout("WIN!", x, y, HUGE, palette.GOLD, pop(age))
+        stage.put("word/WIN!", x, y, pop(age))
     elif board.fighting:
-        y -= 90 * (1 - ease(age, 0, 30))
-        stage.shout("DRAW" if drawn else "LOSE", x, y, HUGE, palette.BLUE)
+        word = stage.font.line("DRAW", HUGE, palette.BLUE) if drawn else "word/LOSE"
+        stage.put(word, x, y - 90 * (1 - ease(age, 0, 30)))
     else:
         stage.shout("GAME", x, y, HUGE, palette.RED, pop(age))
         if age >= 10:
@@ -52,11 +52,11 @@ def _introduction(stage: Stage, session: Session, opened: float) -> None:
     stage.canvas.set_clip(trim.ribbon(stage, 230, round(316 * opened), host.colour, age))
     for side, outwards in enumerate((-1, 1)):
         who = cast.playing(session, side)
-        x = CENTRE + outwards * (166 + 280 * (1 - ease(age, 0, 16)))
-        cast.draw_large(stage, who, "throw" if age > 70 else "idle", x, 196, age)
+        x = CENTRE + outwards * (150 + 280 * (1 - ease(age, 0, 16)))
+        cast.draw_large(stage, who, "throw" if age > 70 else "idle", x + 16 * outwards, 190, age)
         stage.shout(who.name, x, 322, LARGE, who.colour)
-        stage.shout(who.taunt, x, 356, SMALL, palette.WHITE)
-    stage.shout("VS", CENTRE, 200, HUGE, palette.GOLD, swell(age, 20, 1.5))
+        stage.shout(who.taunt, x, 360, stage.fitting(who.taunt, 280, NORMAL), palette.WHITE)
+    stage.put("word/VS", CENTRE, 200, swell(age, 20, 1.2))
     stage.shout("READY?", CENTRE, 100, NORMAL, palette.WHITE)
     if not session.ladder:
         stage.shout("BEST OF", CENTRE, 254, SMALL, palette.WHITE)

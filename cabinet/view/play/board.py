@@ -157,6 +157,7 @@ class BoardView:
         x, y = well.middle(*cleared.pieces[len(cleared.pieces) // 2][:2])
         y = min(max(y, well.box.top + 110), well.box.bottom - 24)
         size = LARGE if cleared.score >= 3000 else NORMAL
+        effects.hush(well.box)
         effects.call(f"+{cleared.score}", (x + well.box.centerx) / 2, y, size, palette.WHITE)
         praise = next((word for least, word in _BIG_BLOBS if cleared.largest >= least), "")
         if cleared.step > 1:
@@ -168,7 +169,8 @@ class BoardView:
     def _sprite(self, piece: Piece, squash: int = 0) -> Surface:
         sprite = piece_sprite(self._stage.art, self.well.game, piece)
         if squash:
-            return pygame.transform.scale(sprite, (CELL + squash // 2 * 2, CELL - squash))
+            size = sprite.get_width()
+            return pygame.transform.scale(sprite, (size + squash // 2 * 2, size - squash))
         return sprite
 
     def _draw_twinkle(self) -> None:
@@ -186,24 +188,19 @@ class BoardView:
         gone = share(board.phase_ticks + 1, 0, board.phase_length) ** 2
         # Garbage columns set off unevenly, so that a whole row does not look like a plank.
         uneven = 0.12 * (board.phase == BURYING)
-        self._stage.canvas.fblits(
-            (
-                self._sprite(piece),
-                self.well.corner(c, start + (end - start) * gone ** (1 + uneven * (c * 5 % 4))),
-            )
-            for c, start, end, piece in board.falls
-        )
+        for column, start, end, piece in board.falls:
+            row = start + (end - start) * gone ** (1 + uneven * (column * 5 % 4))
+            self._stage.put(self._sprite(piece), *self.well.middle(column, row))
 
     def _draw_squashed(self) -> None:
         if not self._squashing:
             return
         squash = _SQUASH[self._now - self._squash_began]
-        sprites = {
-            piece: self._sprite(piece, squash) for piece in {p.piece for p in self._squashing}
-        }
+        kinds = {placed.piece for placed in self._squashing}
+        sprites = {piece: self._sprite(piece, squash) for piece in kinds}
         for column, row, piece in self._squashing:
-            x, y = self.well.corner(column, row)
-            self._stage.canvas.blit(sprites[piece], (x - squash // 2, y + squash))
+            x, y = self.well.middle(column, row)
+            self._stage.put(sprites[piece], x, y + squash // 2)
 
     def _draw_doomed(self, cleared: events.Cleared) -> None:
         """What is about to burst whitens once; it never blinks."""
@@ -229,17 +226,15 @@ class BoardView:
         for column, row, piece in self.board.landing():
             if row < pair.grid.rows:
                 stage.canvas.blit(stage.art[f"guide/{piece.colour}"], well.corner(column, row))
-        x, y = well.point(self._column, pair.fine_height / ROW)
+        x, y = (round(v) + CELL // 2 for v in well.point(self._column, pair.fine_height / ROW))
         angle = self._turn * math.tau / len(pair.grid.turns)
         # A hex column is as far across as the partner reaches at 60 degrees.
         reach = well.across / math.sin(math.tau / len(pair.grid.turns))
-        partner = (round(x + reach * math.sin(angle)), round(y - well.down * math.cos(angle)))
         squash = _SQUASH[self._rested_for - 1] // 2 if 0 < self._rested_for <= len(_SQUASH) else 0
-        for piece, (left, top) in (
-            (pair.pieces[1], partner),
-            (pair.pieces[0], (round(x), round(y))),
-        ):
-            stage.canvas.blit(self._sprite(piece, squash), (left - squash // 2, top + squash))
-        stage.canvas.blit(
-            stage.art[f"pivot/{well.game}"], (round(x) - 2, round(y) - 2 + squash // 2)
-        )
+        y += squash // 2
+        pivot, partner = pair.pieces
+        across, up = round(reach * math.sin(angle)), round(well.down * math.cos(angle))
+        stage.put(self._sprite(partner, squash), x + across, y - up)
+        stage.put(self._sprite(pivot, squash), x, y)
+        if not pivot.star:
+            stage.put(f"pivot/{well.game}", x, y)

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from pygame import Surface
+from pygame import Rect, Surface
 
 from cabinet.view.layout import SAFE
 from cabinet.view.motion import ease, pop, scatter
@@ -72,6 +72,11 @@ class Effects:
         half = line.get_width() // 2
         x = min(max(x, SAFE.left + half), SAFE.right - half)
         self._calls.append(Call(line, self._now, x, y))
+
+    def hush(self, box: Rect) -> None:
+        """Drop the call-outs over one field, so that a chain's next step can be read."""
+        kept = [call for call in self._calls if not box.collidepoint(call.x, call.y)]
+        self._calls = deque(kept, MOST_CALLS)
 
     def draw(self) -> None:
         now = self._now

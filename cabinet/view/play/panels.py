@@ -31,6 +31,22 @@ def draw_previews(stage: Stage, game: str, board: Board, x: int, top: int) -> No
         top += 2
 
 
+def _beam_places(well: Well) -> tuple[float, float, int]:
+    """The middles of the two halves of the beam over a field: two x and their y."""
+    box, gap = well.box, well.middle(well.grid.entry_column, 0)[0]
+    return (box.left + gap - 24) / 2, (gap + 24 + box.right) / 2, box.top - 14
+
+
+def _draw_name(stage: Stage, session: Session, well: Well, side: int) -> None:
+    left, right, y = _beam_places(well)
+    stage.shout(cast.tag(session, side), left, y, SMALL, palette.WHITE)
+    name = stage.font.line(cast.playing(session, side).name, SMALL, palette.SIDES[side])
+    room = round(2 * (well.box.right - right)) + 4
+    if name.get_width() > room:
+        name = pygame.transform.smoothscale(name, (room, name.get_height()))
+    stage.put(name, right, y)
+
+
 class SoloPanels:
     """Either side of the one field of a solo game."""
 
@@ -71,6 +87,7 @@ class SoloPanels:
         best = (self._BEST.right - 14, self._BEST.top + 11)
         stage.text(str(board.tally.best), best, LARGE, palette.WHITE, "right")
         cast.draw_small(stage, actor.who, actor.mood, score.centerx, 330, age)
+        _draw_name(stage, self._session, well, board.side)
 
 
 class TwinPanels:
@@ -118,21 +135,20 @@ class TwinPanels:
         for point in range(session.points_to_win * series):
             won = "won" if point < session.points[side] else "open"
             stage.put(f"point/{won}", card.centerx - 57 * outwards, card.top + 22 + 22 * point)
-        self._draw_beam(well, board, actor)
+        self._draw_beam(well, board)
 
-    def _draw_beam(self, well: Well, board: Board, actor: Actor) -> None:
-        stage, box = self._stage, well.box
-        gap = well.middle(board.grid.entry_column, 0)[0]
-        left, right, y = (box.left + gap - 24) / 2, (gap + 24 + box.right) / 2, box.top - 14
+    def _draw_beam(self, well: Well, board: Board) -> None:
+        stage = self._stage
+        left, right, y = _beam_places(well)
         if not board.fighting:
             stage.shout(f"LV{board.level}", left, y, SMALL, palette.GREEN)
             stage.shout(f"BLOB {board.tally.best}", right, y, SMALL, palette.WHITE)
         elif board.waiting_garbage:
             stage.shout(str(min(board.waiting_garbage, 999)), left, y + 1, NORMAL, palette.RED)
-            self._draw_waiting(board, gap + 36, box.right - 10, y)
+            last = well.box.right - 14
+            self._draw_waiting(board, 2 * right - last + 2, last, y)
         else:
-            stage.shout(cast.tag(self._session, board.side), left, y, SMALL, palette.WHITE)
-            stage.shout(actor.who.name, right, y, SMALL, palette.SIDES[board.side])
+            _draw_name(stage, self._session, well, board.side)
 
     def _draw_waiting(self, board: Board, left: float, right: float, y: int) -> None:
         rows, ones = divmod(board.waiting_garbage, board.grid.columns)

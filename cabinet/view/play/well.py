@@ -6,7 +6,7 @@ from pygame import Rect, Surface
 from cabinet.view import trim
 from cabinet.view.art import Art
 from cabinet.view.stage import Stage
-from cabinet.view.tiles import AROUND, HEX_COLUMN, HEX_LINKS, HEX_ROW, JOINS
+from cabinet.view.tiles import AROUND, HEX_COLUMN, HEX_LINKS, HEX_ROW, JOINS, STAR_SIZE
 from engine.field import COLOURS, GARBAGE, Field, Piece
 from engine.games import GAMES
 from engine.grid import ONE_PLANE, PLANE, STRIDE, cells_of, flood
@@ -14,6 +14,7 @@ from engine.grid import ONE_PLANE, PLANE, STRIDE, cells_of, flood
 WELL_SIZE = (192, 384)
 WELL_TOP = 48
 CELL = 32
+_STAR_OVERHANG = (STAR_SIZE - CELL) // 2
 
 Blits = list[tuple[Surface, tuple[float, float]]]
 
@@ -32,7 +33,7 @@ def piece_sprite(art: Art, game: str, piece: Piece) -> Surface:
         return art[f"{game}/garbage"]
     if game == "hex":
         return art[f"hex/{piece.colour}"]
-    return art[f"stars/{piece.colour}/{'loose' if piece.star else 0}"]
+    return art[f"stars/{piece.colour}/{'star' if piece.star else 0}"]
 
 
 class Well:
@@ -90,7 +91,8 @@ class Well:
     def _blobs(self, field: Field) -> Blits:
         art, corners = self.stage.art, self._corners
         charged = flood(field.stars, field.coloured, self.grid.spread)
-        blits: Blits = []
+        bodies: Blits = []
+        on_top: Blits = []
         for colour in range(COLOURS):
             plane = field.coloured >> colour * PLANE & ONE_PLANE
             lit = charged >> colour * PLANE & ONE_PLANE
@@ -99,12 +101,17 @@ class Well:
             for cell in cells_of(plane):
                 bit, at = cell[0] * STRIDE + cell[1], corners[cell]
                 joins = _JOINS_IN_WINDOW[padded >> bit & _WINDOW]
-                blits.append((art[f"stars/{colour}/{joins}"], at))
+                star = stars >> bit & 1
+                if star:
+                    proud = (at[0] - _STAR_OVERHANG, at[1] - _STAR_OVERHANG)
+                    on_top.append((art[f"stars/{colour}/star"], proud))
+                    if not joins:
+                        continue
+                bodies.append((art[f"stars/{colour}/{joins}"], at))
                 if lit >> bit & 1:
-                    mark = "star" if stars >> bit & 1 else "lit"
-                    blits.append((art[f"stars/glow/{joins}"], at))
-                    blits.append((art[f"stars/{colour}/{mark}"], at))
-        return blits
+                    bodies.append((art[f"stars/glow/{joins}"], at))
+                    bodies.append((art[f"stars/{colour}/lit"], at))
+        return bodies + on_top
 
     def _jewels(self, field: Field) -> Blits:
         art, corners, raised = self.stage.art, self._corners, self.grid.raised

@@ -2,7 +2,6 @@
 
 from cabinet.view import backdrop, cast, palette, trim
 from cabinet.view.layout import CENTRE, HUGE, LARGE, NORMAL, SMALL
-from cabinet.view.motion import swell
 from cabinet.view.stage import Stage
 
 
@@ -19,8 +18,7 @@ class ContinueScreen:
         stage.set_scenery((self, phase), lambda: self._paint(phase))
         stage.show_scenery()
         cast.draw_large(stage, who, "throw" if paid else "win", 180, 214, age)
-        colour = palette.RED if seconds <= 3 else palette.WHITE
-        stage.shout(str(seconds), 450, 190, HUGE, colour, 2 * swell(age - self._changed_at, by=0.3))
+        trim.big_number(stage, seconds, 450, 186, age - self._changed_at)
         prompt = "PRESS START" if paid else "INSERT COIN"
         stage.shout(prompt, CENTRE, 392, LARGE, trim.beckoning(stage, age))
 

@@ -94,8 +94,8 @@ class HighScoreScreen:
             trim.glass(stage, box, style)
             y = box.top + 9
             stage.text(name, (52, y), SMALL, palette.GREEN)
-            stage.text("RANK", (296, y), SMALL, palette.PINK)
-            for heading, x in (("SCORE", 284), ("LV", 536), (trim.BEST_NAMES[self._game], 596)):
+            stage.text("RANK", (290, y), SMALL, palette.PINK)
+            for heading, x in (("SCORE", 280), ("LV", 538), (trim.BEST_NAMES[self._game], 596)):
                 stage.text(heading, (x, y), SMALL, palette.PINK, "right")
 
     def _draw_row(self, row: _Row, shift: int) -> None:
@@ -107,14 +107,14 @@ class HighScoreScreen:
         top = row.y - (12 if row.size == NORMAL else 7)
         if entry is None:
             stage.text(str(row.place), (74 + shift, top), row.size, palette.DIM, "right")
-            stage.text("---", (86 + shift, top), row.size, palette.DIM)
+            stage.text("---", (82 + shift, top), row.size, palette.DIM)
             return
         if row.place == 1 and row.size == NORMAL:
             stage.put("crown", 65 + shift, row.y - 1)
         else:
             stage.text(str(row.place), (74 + shift, top), row.size, colour, "right")
-        stage.text(entry.initials.strip() or "---", (86 + shift, top), row.size, colour)
-        stage.text(str(entry.score), (284 + shift, top), row.size, colour, "right")
-        stage.text(entry.rank, (296 + shift, row.y - 7), SMALL, colour)
+        stage.text(entry.initials.strip() or "---", (82 + shift, top), row.size, colour)
+        stage.text(str(entry.score), (280 + shift, top), row.size, colour, "right")
+        stage.text(entry.rank, (290 + shift, row.y - 7), SMALL, colour)
         for figure, x in ((entry.level, 538), (entry.best, 586)):
             stage.text(str(figure), (x + shift, row.y - 7), SMALL, palette.GREY, "right")

@@ -55,7 +55,7 @@ LESSONS = {
         ),
         Lesson(
             "GO BIG!",
-            ("Huge blobs score more", "and smash black pieces."),
+            ("Big blobs score more", "and smash the black."),
             "#..... g#...# gg#.#g ggg.gg ygggg# yyggg# bGgggr bbggrr",
             "Gy",
             ">",
@@ -64,21 +64,21 @@ LESSONS = {
     "hex": (
         Lesson(
             "LINK FOUR",
-            ("Four of a kind vanish.", "They link on six sides."),
+            ("Four alike vanish.", "Each has six sides."),
             "g.....y gb.rryy bbyrgbg",
             "rb",
             ">bb",
         ),
         Lesson(
             "MAKE CHAINS",
-            ("What drops can link", "again for more energy!"),
+            ("What drops can link", "again for more power!"),
             "..bg.b. ryrr.bg yggrbgy brbggby",
             "rr",
             ">",
         ),
         Lesson(
             "THROW IT BACK",
-            ("Your energy stops theirs", "and buries your rival."),
+            ("Your energy blocks", "and buries a rival."),
             "..g.... .yrg.g. .grr.b. bybygyg rgybryy",
             "rr",
             ">",

@@ -79,8 +79,8 @@ class InitialsScreen:
         lag = (self._wheels.get(signer.side, chosen) - chosen + count / 2) % count - count / 2
         lag = max(-1, min(1, lag)) * 0.6
         self._wheels[signer.side] = chosen + lag
-        for step in range(-4, 5):
-            angle = (step - lag) * 0.27
+        for step in range(-3, 4):
+            angle = (step - lag) * 0.3
             x, y = box.centerx + 128 * math.sin(angle), box.top + 364 - 128 * math.cos(angle)
             colour = palette.GOLD if not step else palette.WHITE if abs(step) < 3 else palette.DIM
             letter = alphabet[(chosen + step) % count]

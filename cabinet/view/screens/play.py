@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from cabinet.view import backdrop, cast, palette, trim
-from cabinet.view.layout import CENTRE, HUGE, LARGE
-from cabinet.view.motion import swell, wave
+from cabinet.view.layout import CENTRE, LARGE
+from cabinet.view.motion import wave
 from cabinet.view.play import banners
 from cabinet.view.play.actor import Actor
 from cabinet.view.play.attacks import AttackView
@@ -69,7 +69,7 @@ class PlayScreen:
         self._effects.draw()
         banners.draw_banner(stage, session)
         if self._caption:
-            x, y = CENTRE + wave(age, 600, 60), 410 + wave(age, 170, 6)
+            x, y = CENTRE + wave(age, 600, 60), 124 + wave(age, 170, 6)
             size = stage.fitting(self._caption, 440, LARGE)
             stage.shout(self._caption, x, y, size, trim.beckoning(stage, age))
 
@@ -78,8 +78,7 @@ class PlayScreen:
         stage = self._stage
         seconds, part = divmod(max(ticks_left, 1) - 1, TICKS_PER_SECOND)
         stage.shout("GET READY", CENTRE, 150, LARGE, palette.WHITE)
-        zoom = 2 * swell(TICKS_PER_SECOND - 1 - part, 14)
-        stage.shout(str(seconds + 1), CENTRE, 250, HUGE, palette.GOLD, zoom)
+        trim.big_number(stage, seconds + 1, CENTRE, 250, TICKS_PER_SECOND - 1 - part)
 
     def _begin_round(self) -> None:
         session = self._session

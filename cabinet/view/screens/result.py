@@ -9,7 +9,7 @@ from cabinet.view.stage import Stage
 from engine.session import Session
 from engine.setup import Outcome
 
-_ALONE = Rect(296, 136, 304, 130)
+_ALONE = Rect(296, 136, 304, 122)
 _TWINS = (Rect(36, 236, 278, 200), Rect(326, 236, 278, 200))
 _COUNT_TICKS = 60
 _HONOUR_DELAY = 24
@@ -44,41 +44,40 @@ class ResultScreen:
     def _paint(self, phase: int) -> None:
         stage = self._stage
         backdrop.rays(stage, palette.PINK if self._happy else palette.BLUE, phase)
-        if len(self._outcomes) == 1:
-            outcome = self._outcomes[0]
-            self._paint_figures(outcome, _ALONE, 36)
-        else:
-            for outcome in self._outcomes:
-                self._paint_figures(outcome, _TWINS[outcome.side], 28)
+        for outcome in self._outcomes:
+            self._paint_figures(outcome)
 
-    def _paint_figures(self, outcome: Outcome, box: Rect, pitch: int) -> None:
-        stage, session = self._stage, self._session
+    def _box(self, outcome: Outcome) -> Rect:
+        return _ALONE if len(self._outcomes) == 1 else _TWINS[outcome.side]
+
+    def _paint_figures(self, outcome: Outcome) -> None:
+        stage, session, box = self._stage, self._session, self._box(outcome)
         trim.plaque(stage, box, f"side{outcome.side}")
+        stage.text(f"{outcome.side + 1}P", (box.left + 16, box.top + 14), SMALL, palette.GOLD)
+        stage.text("SCORE", (box.left + 16, box.top + 32), SMALL, palette.GOLD)
         game = session.setup.game
-        lines = [
-            (f"{outcome.side + 1}P SCORE", ""),
-            (f"BEST {trim.BEST_NAMES[game]}", outcome.best),
-        ]
+        lines = [(f"BEST {trim.BEST_NAMES[game]}", str(outcome.best))]
         if session.ladder:
             lines.append(("RIVAL", f"{outcome.level} OF {len(cast.RIVALS)}"))
         elif game == "stars":
-            lines.append(("LEVEL", outcome.level))
+            lines.append(("LEVEL", str(outcome.level)))
         for number, (label, figure) in enumerate(lines):
-            y = box.top + 16 + number * pitch
-            stage.text(label, (box.left + 18, y + 5), SMALL, palette.GOLD)
-            stage.text(str(figure), (box.right - 18, y), NORMAL, palette.WHITE, "right")
+            y = box.top + 56 + number * 26
+            stage.text(label, (box.left + 16, y), NORMAL, palette.CYAN)
+            stage.text(figure, (box.right - 16, y), NORMAL, palette.WHITE, "right")
 
-    def _draw_score(self, outcome: Outcome, box: Rect, age: int) -> None:
+    def _draw_score(self, outcome: Outcome, age: int) -> None:
+        stage, box = self._stage, self._box(outcome)
+        size = stage.fitting(str(outcome.score), box.width - 86, LARGE)
         score = round(outcome.score * ease(age, 0, _COUNT_TICKS))
-        at = (box.right - 18, box.top + 16)
-        self._stage.text(str(score), at, NORMAL, palette.WHITE, "right")
+        stage.text(str(score), (box.right - 14, box.top + 13), size, palette.WHITE, "right")
 
     def _draw_alone(self, outcome: Outcome, age: int) -> None:
         stage = self._stage
         # Even a beaten player is cheered by a rank.
         mood = "win" if outcome.won or age >= self.RANK_AT else "lose"
         cast.draw_large(stage, cast.PLAYERS[outcome.side], mood, 160, 184, age)
-        self._draw_score(outcome, _ALONE, age)
+        self._draw_score(outcome, age)
         trim.ribbon(stage, 364, 132, palette.VIOLET, age)
         self._draw_rank(outcome.rank, CENTRE, 324, age, LARGE, HUGE)
 
@@ -88,10 +87,10 @@ class ResultScreen:
         mood = "win" if outcome.won else "lose" if other.won and self._session.fighting else "idle"
         stage.canvas.set_clip((0, 0, WIDTH, box.top + 1))
         x = box.centerx + (20 if outcome.side else -20)
-        cast.draw_large(stage, cast.PLAYERS[outcome.side], mood, x, 168, age)
+        cast.draw_large(stage, cast.PLAYERS[outcome.side], mood, x, 176, age)
         stage.canvas.set_clip(None)
-        self._draw_score(outcome, box, age)
-        self._draw_rank(outcome.rank, box.centerx, box.top + 124, age, NORMAL, LARGE)
+        self._draw_score(outcome, age)
+        self._draw_rank(outcome.rank, box.centerx, box.top + 130, age, NORMAL, LARGE)
 
     def _draw_rank(self, rank: str, x: int, y: int, age: int, lesser: str, greater: str) -> None:
         stage, since = self._stage, age - self.RANK_AT

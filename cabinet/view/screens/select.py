@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pygame import Rect
 
 from cabinet.view import backdrop, cast, palette, trim
-from cabinet.view.layout import CENTRE, HUGE, LARGE, NORMAL, SMALL
+from cabinet.view.layout import CENTRE, LARGE, NORMAL, SMALL
 from cabinet.view.motion import swell, wave
 from cabinet.view.play.well import Well
 from cabinet.view.stage import Stage
@@ -17,9 +17,9 @@ _LOOKS = {
     "stars": (
         backdrop.HARBOUR,
         "b..... bb..Gg bRr.gg yrrrgb yyrrbb Yy#rrb",
-        "TWO STARS POP A BLOB",
+        "2 STARS POP A BLOB",
     ),
-    "hex": (backdrop.AURORA, "g.....b gr...yb brr.gyy bygbgrr yybb#gr", "LINK FOUR AND CHAIN"),
+    "hex": (backdrop.AURORA, "g.....b gr...yb brr.gyy bygbgrr yybb#gr", "LINK 4 AND CHAIN"),
 }
 _PITCHES = {
     ("stars", "solo"): "Climb to level 100",
@@ -110,12 +110,12 @@ class SelectScreen:
 
     def _draw_wait(self, age: int, side: int, seconds: int) -> None:
         stage = self._stage
-        trim.ribbon(stage, 286, 260, palette.SIDES[side], age)
+        trim.ribbon(stage, 294, 280, palette.SIDES[side], age)
         x, words = (490, 210) if side else (150, 430)
         cast.draw_large(stage, cast.PLAYERS[side], "idle", x, 286, age)
-        stage.shout(f"PLAYER {side + 1}", words, 208, LARGE, palette.SIDES[side])
-        stage.shout("PRESS START", words, 262, LARGE, trim.beckoning(stage, age))
-        stage.shout(str(seconds), words, 340, HUGE, palette.WHITE)
+        stage.shout(f"PLAYER {side + 1}", words, 192, LARGE, palette.SIDES[side])
+        stage.shout("PRESS START", words, 240, LARGE, trim.beckoning(stage, age))
+        trim.big_number(stage, seconds, words, 340, age)
 
 
 def _row_box(rows: Sequence[ModeRow], number: int) -> Rect:
