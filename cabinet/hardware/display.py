@@ -78,6 +78,8 @@ class _KmsDisplay(_SdlDisplay):
     def __init__(self, card: int, rotate: int) -> None:
         os.environ["SDL_KMSDRM_DEVICE_INDEX"] = str(card)
         start_sdl("kmsdrm")
+        # SDL prefers desktop OpenGL. Without libGL, as on Lite, it then shows black and no error.
+        os.environ.setdefault("SDL_RENDER_DRIVER", "opengles2")
         size = _surface_size(pygame.display.get_desktop_sizes()[0], rotate)
         screen = pygame.display.set_mode(size, pygame.FULLSCREEN | pygame.SCALED, vsync=1)
         pygame.mouse.set_visible(False)
