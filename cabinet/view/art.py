@@ -7,24 +7,27 @@ import pygame
 from pygame import Surface
 
 import assets
-from cabinet.errors import CabinetError
+from cabinet import log
+from cabinet.view.stand_ins import stand_in
 
 FOLDER = Path(assets.__file__).parent / "pictures"
 INDEX_VERSION = 1
+
+Sheets = dict[str, dict[str, list[int]]]  # For each sheet, the box of each sprite on it.
 
 
 class Art(dict[str, Surface]):
     """Sprites by name. One that `warm_up` has not reached yet is loaded when it is asked for."""
 
     def __init__(self) -> None:
-        index = json.loads((FOLDER / "index.json").read_bytes())
-        if index["version"] != INDEX_VERSION:
-            raise CabinetError(f"{FOLDER} belongs to another version; reinstall the cabinet")
-        self._waiting: dict[str, dict[str, list[int]]] = index["sheets"]
+        self._waiting = _read_index()
         self._sheet_of = {name: sheet for sheet, names in self._waiting.items() for name in names}
 
     def __missing__(self, name: str) -> Surface:
-        self._load(self._sheet_of[name])
+        if self._sheet_of:
+            self._load(self._sheet_of[name])
+        else:
+            self[name] = stand_in(name)
         return self[name]
 
     def warm_up(self) -> bool:
@@ -35,10 +38,26 @@ class Art(dict[str, Surface]):
         return True
 
     def _load(self, sheet: str) -> None:
-        picture = pygame.image.load(FOLDER / f"{sheet}.png")
-        # Skies stay in 8 bits, at a quarter of the memory. Converting to a sample's format and
-        # not the display's lets this work while there is no display.
-        if picture.get_bitsize() != 8:
-            picture = picture.convert(Surface((1, 1), pygame.SRCALPHA, 32))
-        for name, box in self._waiting.pop(sheet).items():
-            self[name] = picture.subsurface(box)
+        boxes, path = self._waiting.pop(sheet), FOLDER / f"{sheet}.png"
+        try:
+            picture = pygame.image.load(path)
+            # Large pictures stay in 8 bits, at a quarter of the memory. Converting to a sample's
+            # format and not the display's lets this work while there is no display.
+            if picture.get_bitsize() != 8:
+                picture = picture.convert(Surface((1, 1), pygame.SRCALPHA, 32))
+            self.update({name: picture.subsurface(box) for name, box in boxes.items()})
+        except (OSError, ValueError, TypeError, pygame.error) as error:
+            log.event("art", file=path, problem=error)
+            self.update({name: stand_in(name) for name in boxes})
+
+
+def _read_index() -> Sheets:
+    path = FOLDER / "index.json"
+    try:
+        index = json.loads(path.read_bytes())
+        if index["version"] != INDEX_VERSION:
+            raise ValueError("it belongs to another version of the cabinet")
+        return {sheet: dict(boxes) for sheet, boxes in index["sheets"].items()}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+        log.event("art", file=path, problem=error)
+        return {}

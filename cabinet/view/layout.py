@@ -10,5 +10,9 @@ SAFE = Rect(32, 20, 576, 440)
 STATUS = Rect(32, 440, 576, 20)
 CONTENT = Rect(32, 20, 576, 420)
 
+# The inside of a field's frame, in either game.
+WELL_SIZE = (192, 384)
+WELL_TOP = 48
+
 SMALL, NORMAL, LARGE, HUGE = "small", "normal", "large", "huge"
 LINE_HEIGHT = {SMALL: 16, NORMAL: 26, LARGE: 42, HUGE: 68}

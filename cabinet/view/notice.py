@@ -11,8 +11,8 @@ from cabinet.view.layout import CENTRE, LINE_HEIGHT, SAFE, SMALL
 from cabinet.view.motion import wave
 from cabinet.view.stage import Stage
 
-COLUMNS, MOST_LINES = 50, 5
-_MARGIN = 9
+COLUMNS, MOST_LINES = 52, 5
+_MARGIN = 7
 
 
 class NoticeBox:
@@ -29,9 +29,9 @@ class NoticeBox:
             self._lines = tuple(lines)
             self._box = self._render(wrap(lines))
         self._age += 1
-        # It wanders, against burn-in, and keeps above the prompt and the price.
-        y = SAFE.top + 20 + self._box.get_height() // 2 + wave(self._age, 1300, 20)
-        self._stage.put(self._box, CENTRE + wave(self._age, 2100, 26), y)
+        # It wanders, against burn-in, in the strip of sky above the logo.
+        y = SAFE.top + 4 + self._box.get_height() // 2 + wave(self._age, 1300, 7)
+        self._stage.put(self._box, CENTRE + wave(self._age, 2100, 18), y)
 
     def _render(self, lines: list[str]) -> Surface:
         rendered = [self._stage.font.render(line, SMALL, palette.WHITE) for line in lines]

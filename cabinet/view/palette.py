@@ -21,8 +21,8 @@ SIDES = (ORANGE, CYAN)
 
 # In the engine's order: r g b y c p. Each has its own lightness as well as its own mark.
 PIECES: tuple[Colour, ...] = (
-    (238, 48, 72),
-    (48, 204, 112),
+    (232, 38, 64),
+    (52, 208, 120),
     (48, 96, 244),
     (255, 218, 52),
     (168, 240, 255),

@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 from cabinet.view import palette
 from cabinet.view.art import Art
 from cabinet.view.font import Font
-from cabinet.view.layout import HEIGHT, HUGE, LARGE, NORMAL, SMALL, WIDTH
+from cabinet.view.layout import HEIGHT, HUGE, LARGE, NORMAL, SMALL, WELL_SIZE, WIDTH
 from cabinet.view.palette import Colour
 
 __all__ = ["HUGE", "LARGE", "NORMAL", "SMALL", "Stage"]
@@ -26,6 +26,8 @@ class Stage:
         # Whatever stands still on the present screen, composed once and copied each frame.
         self.scenery = Surface((WIDTH, HEIGHT), 0, 32)
         self._scenery_key: object = None
+        # The scenery behind each side's pieces, for rubbing them out.
+        self.empty_wells = (Surface(WELL_SIZE, 0, 32), Surface(WELL_SIZE, 0, 32))
 
     def warm_up(self) -> bool:
         """Decode one small sheet of art. Call it each frame; False once all are ready."""

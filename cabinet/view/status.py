@@ -7,6 +7,7 @@ from cabinet.view.stage import Stage
 
 # The words wander by more than a letter's width, so that they cannot burn into a CRT.
 _DRIFT, _DRIFT_TICKS = 12, 2400
+_ALERT_RED = (170, 16, 44)
 _POP_TICKS = 32
 _PROMPT_TICKS = 120
 
@@ -39,14 +40,16 @@ class StatusBar:
         right = self._draw_credits(credits_text(credits, part, free_play), inset, y)
         words, colour = "" if free_play and price == "FREE PLAY" else price, palette.CYAN
         if alert:
-            words, colour = alert, palette.RED
+            words, colour = alert, palette.WHITE
         elif prompt and (not words or self._age // _PROMPT_TICKS % 2):
             words, colour = prompt, trim.beckoning(stage, self._age)
         if words:
             # The size must not change as the words drift.
             size = stage.fitting(words, right + inset - STATUS.left - 4 * _DRIFT - 8, NORMAL)
-            x = STATUS.left + inset + stage.text_width(words, size) // 2
-            stage.shout(words, x, y, size, colour)
+            width = stage.text_width(words, size)
+            if alert:
+                stage.canvas.fill(_ALERT_RED, (STATUS.left + inset - 4, y - 12, width + 8, 22))
+            stage.shout(words, STATUS.left + inset + width // 2, y, size, colour)
         if keys:
             stage.shout(keys, CENTRE + (inset - _DRIFT) // 2, HEIGHT - 8, SMALL, palette.GREY)
 

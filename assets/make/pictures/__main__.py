@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from PIL import Image
 
 from assets.make.pictures import characters, lettering, logos, pieces, props, skies
-from cabinet.view.art import FOLDER, INDEX_VERSION
+from cabinet.view.art import FOLDER, INDEX_VERSION, Sheets
 
 # In the order in which the cabinet decodes them after its first frame.
 GROUPS = {
@@ -62,7 +62,7 @@ def main() -> None:
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
     index = FOLDER / "index.json"
     before = json.loads(index.read_bytes())["sheets"] if index.exists() else {}
-    sheets: dict[str, dict[str, list[int]]] = {}
+    sheets: Sheets = {}
     for group, paint in GROUPS.items():
         if group not in chosen:
             sheets |= {name: before[name] for name in before if name.startswith(f"{group}/")}

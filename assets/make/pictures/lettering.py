@@ -35,6 +35,8 @@ def _glyph(character: str, size: str) -> Image.Image:
     if size != SMALL:
         across *= BROAD.get(character, 1)
     paths = strokes(character, (across, down), snap=pen <= 4)
+    if size == SMALL and character == "0":
+        paths.append([(3, 4), (3, 5)])  # At this size only a dot tells it from the letter.
     xs = [x for path in paths for x, _ in path] or [0, across]
     # Digits share one width, so that a score does not jitter as it counts.
     left, right = (0, 6 * across) if size == SMALL or character.isdigit() else (min(xs), max(xs))

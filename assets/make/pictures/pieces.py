@@ -9,13 +9,14 @@ from cabinet.view.tiles import AROUND, HEX_LINKS, JOINS, STAR_SIZE
 CELL = 32
 STONE: Colour = (150, 146, 176)
 PALE = (3, 4)
-# Heart, leaf, drop, bolt, diamond and moon, about the origin.
+# Heart, clover, drop, bolt, ice cube and moon, about the origin.
 MARKS = (
     "0,-3.5! 3.5,-7 7.5,-4 6,2 0,7.5! -6,2 -7.5,-4 -3.5,-7",
-    "7,-7! 6,2 1,6 -4,5! -6.5,8! -8,6.5! -5,4! -6,-1 -2,-6",
+    "0,-8 3.8,-5.6 2.4,-1.6! 6.4,-2 8,2 5,5 1.2,2.8! 2.4,8! "
+    "-2.4,8! -1.2,2.8! -5,5 -8,2 -6.4,-2 -2.4,-1.6! -3.8,-5.6",
     "0,-8.5! 5.5,1 4.5,6 0,8 -4.5,6 -5.5,1",
     "4,-8.5! 1.8,-2! 7,-2! -4,8.5! -1.6,2! -7,2!",
-    "0,-8.5! 2.6,-2.6! 8.5,0! 2.6,2.6! 0,8.5! -2.6,2.6! -8.5,0! -2.6,-2.6!",
+    "-6,-6! 6,-6! 6,6! -6,6!",
     "2,-7.5! -1.5,-2 1.5,3 7.5,2.5! 2,7.5 -5,5 -7,-1 -4,-6",
 )
 
@@ -84,7 +85,7 @@ def _jelly(body: Shape, kind: int) -> Image.Image:
     p.fill(p.oval(40.5, 41, 2.6, 1.5).turned(40, 40.5, 41), WHITE, 0.85)
     mark = _mark(p, kind, 48, 48.5, 0.85)
     p.fill(mark.moved(0.4, 1), mix(colour, WHITE, 0.55))
-    p.fill(mark, mix(shadow(colour), INK, 0.3))
+    p.fill(mark, mix(shadow(colour), INK, 0.45))
     return _middle(p)
 
 
@@ -99,8 +100,8 @@ def _glow(body: Shape) -> Image.Image:
 def _lit_mark(kind: int) -> Image.Image:
     p = Picture(CELL, CELL)
     mark = _mark(p, kind, 16, 16.5, 0.85)
-    p.fill(mark.grown(0.7), mix(shadow(PIECES[kind]), INK, 0.1))
-    p.fill(mark, mix(PIECES[kind], WHITE, 0.5))
+    p.fill(mark.grown(1.3), mix(shadow(PIECES[kind]), INK, 0.45))
+    p.fill(mark, mix(PIECES[kind], WHITE, 0.68))
     return p.finished()
 
 

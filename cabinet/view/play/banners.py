@@ -31,7 +31,7 @@ def draw_banner(stage: Stage, session: Session) -> None:
 
 def draw_ending(stage: Stage, board: Board, box: Rect, age: int, drawn: bool) -> None:
     """The word in a field whose play is over."""
-    x, y = box.centerx, box.top + 100 + wave(age, 90, 5)
+    x, y = box.centerx, box.top + (230 if board.fighting else 130) + wave(age, 90, 5)
     if board.phase != OUT:
         for number in range(2):
             time = (age + 27 * number) % 54
@@ -54,7 +54,7 @@ def _introduction(stage: Stage, session: Session, opened: float) -> None:
         who = cast.playing(session, side)
         x = CENTRE + outwards * (150 + 280 * (1 - ease(age, 0, 16)))
         cast.draw_large(stage, who, "throw" if age > 70 else "idle", x + 16 * outwards, 190, age)
-        stage.shout(who.name, x, 322, LARGE, who.colour)
+        stage.shout(who.name, x, 322, LARGE, palette.mix(who.colour, palette.WHITE, 0.3))
         stage.shout(who.taunt, x, 360, stage.fitting(who.taunt, 280, NORMAL), palette.WHITE)
     stage.put("word/VS", CENTRE, 200, swell(age, 20, 1.2))
     stage.shout("READY?", CENTRE, 100, NORMAL, palette.WHITE)
@@ -81,20 +81,20 @@ def _verdict(stage: Stage, session: Session, age: int) -> None:
     winner = session.winner if session.decided else session.round_winner
     who = None if winner is None else cast.playing(session, winner)
     band = trim.ribbon(
-        stage, 300, round(124 * ease(age, 0, 8)), who.colour if who else palette.VIOLET, age
+        stage, 112, round(124 * ease(age, 0, 8)), who.colour if who else palette.VIOLET, age
     )
     stage.canvas.set_clip(band)
     if session.ladder:
         rival = cast.playing(session, 1 - session.setup.side)
         lost = session.can_continue
-        cast.draw_small(stage, rival, "win" if lost else "lose", 100, 302, age)
-        stage.shout(rival.name, 370, 280, LARGE, rival.colour)
-        stage.shout(rival.gloat if lost else "IS BEATEN!", 370, 324, NORMAL, palette.WHITE)
+        cast.draw_small(stage, rival, "win" if lost else "lose", 100, 114, age)
+        stage.shout(rival.name, 370, 92, LARGE, palette.GOLD)
+        stage.shout(rival.gloat if lost else "IS BEATEN!", 370, 136, NORMAL, palette.WHITE)
     else:
-        stage.shout(who.name if who else "NOBODY", CENTRE, 278, LARGE, palette.GOLD, pop(age))
+        stage.shout(who.name if who else "NOBODY", CENTRE, 90, LARGE, palette.GOLD, pop(age))
         prize = "WINS THE MATCH!" if session.decided else "TAKES THE ROUND"
-        stage.shout(prize, CENTRE, 324, LARGE if session.decided else NORMAL, palette.WHITE)
-        _series(stage, session, 308)
+        stage.shout(prize, CENTRE, 136, LARGE if session.decided else NORMAL, palette.WHITE)
+        _series(stage, session, 120)
     stage.canvas.set_clip(None)
 
 

@@ -11,7 +11,7 @@ from cabinet.view.motion import share, wave
 from cabinet.view.play.effects import Effects
 from cabinet.view.play.well import CELL, Well, piece_sprite
 from engine import events
-from engine.board import BURYING, OUT, Board
+from engine.board import BURYING, OUT, WON, Board
 from engine.field import GARBAGE, Field, Piece, Placed
 from engine.grid import FLOOR, STRIDE, cells_of, flatten
 from engine.pair import ROW, Pair
@@ -21,6 +21,7 @@ _SQUASH = (4, 8, 9, 6, 2, -2, -3, -1)
 _SHAKE = (6, 4, -3, -4, 1, 3, 1, -1)
 # The share of the way to its true place that the pair's picture moves in a tick.
 _CATCH_UP = 0.55
+_LONG_AGO = 600
 _BIG_BLOBS = ((50, "INFINITY!"), (40, "GALAXY!"), (30, "GREAT!"), (20, "SUPER!"), (12, "NICE!"))
 _CHAIN_COLOURS = (palette.GREEN, palette.CYAN, palette.GOLD, palette.ORANGE, palette.PINK)
 
@@ -30,7 +31,8 @@ class BoardView:
         self.well, self.board = well, board
         self._stage, self._effects = well.stage, effects
         self._now = 0
-        self.ended_for = 0  # Ticks since the board stopped for good.
+        # Ticks since the board stopped for good. In a resumed game that may be long ago.
+        self.ended_for = _LONG_AGO if board.phase in (OUT, WON) else 0
         self._pair: Pair | None = None
         self._column = self._turn = 0.0
         self._rested_for = 0
@@ -40,7 +42,7 @@ class BoardView:
         self._doomed: events.Cleared | None = None
         self._before_clearing = board.field
         self._painted: Field | None = None
-        self._empty = Surface(well.box.size, 0, 32)
+        self._empty = well.stage.empty_wells[board.side]
         self._follow_pair()
 
     def take_empty_well(self) -> None:
@@ -80,7 +82,7 @@ class BoardView:
                 self._before_clearing = field
             case events.LevelUp() if event.level % 10 == 0 and not self.board.fighting:
                 x, y = self.well.box.midtop
-                self._effects.call(f"LEVEL {event.level}", x, y + 70, LARGE, palette.GREEN)
+                self._effects.call(f"LEVEL {event.level}", x, y + 50, LARGE, palette.GREEN)
 
     def settle(self) -> None:
         """Bring the scenery's picture of the pieces at rest up to date."""
@@ -100,7 +102,7 @@ class BoardView:
         if not self.ended_for:
             self._draw_twinkle()
             self._draw_falls()
-        self._draw_squashed()
+            self._draw_squashed()
         if self._doomed:
             self._draw_doomed(self._doomed)
         stage.canvas.set_clip(None)
@@ -121,12 +123,13 @@ class BoardView:
             stone = board.field.filled & FLOOR * ((1 << rows) - 1)
             rest = board.field.without(stone)
             return rest._replace(garbage=rest.garbage | stone)
+        if self.ended_for:
+            return board.field.settled()
         moving = 0
         for column, row, _ in self._squashing:
             moving |= 1 << column * STRIDE + row
-        if not self.ended_for:
-            for column, _, row, _ in board.falls:
-                moving |= 1 << column * STRIDE + row
+        for column, _, row, _ in board.falls:
+            moving |= 1 << column * STRIDE + row
         return board.field.without(moving) if moving else board.field
 
     def _follow_pair(self) -> None:
@@ -157,7 +160,7 @@ class BoardView:
         x, y = well.middle(*cleared.pieces[len(cleared.pieces) // 2][:2])
         y = min(max(y, well.box.top + 110), well.box.bottom - 24)
         size = LARGE if cleared.score >= 3000 else NORMAL
-        effects.hush(well.box)
+        effects.hush(well.box.move(0, 60))
         effects.call(f"+{cleared.score}", (x + well.box.centerx) / 2, y, size, palette.WHITE)
         praise = next((word for least, word in _BIG_BLOBS if cleared.largest >= least), "")
         if cleared.step > 1:

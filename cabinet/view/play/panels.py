@@ -5,7 +5,7 @@ from pygame import Rect
 
 from cabinet.view import cast, palette, trim
 from cabinet.view.layout import CENTRE, LARGE, NORMAL, SMALL
-from cabinet.view.motion import ease
+from cabinet.view.motion import ease, swell
 from cabinet.view.play.actor import Actor
 from cabinet.view.play.well import CELL, Well, piece_sprite
 from cabinet.view.stage import Stage
@@ -57,6 +57,7 @@ class SoloPanels:
 
     def __init__(self, stage: Stage, session: Session, hi_score: int) -> None:
         self._stage, self._session, self._hi_score = stage, session, hi_score
+        self._level = self._level_at = 0
 
     def paint(self) -> None:
         stage, setup = self._stage, self._session.setup
@@ -79,7 +80,10 @@ class SoloPanels:
         stage.shout(f"{actor.shown_score:07}", score.centerx, score.top + 45, NORMAL, palette.WHITE)
         stage.shout(f"{best_ever:07}", score.centerx, score.top + 99, NORMAL, palette.GREY)
         draw_previews(stage, well.game, board, self._NEXT.centerx, self._NEXT.top + 32)
-        stage.shout(str(board.level), level.centerx, level.top + 52, LARGE, palette.WHITE)
+        if board.level != self._level:
+            self._level, self._level_at = board.level, age
+        zoom = swell(age - self._level_at, 20, 0.8)
+        stage.shout(str(board.level), level.centerx, level.top + 52, LARGE, palette.WHITE, zoom)
         bar = Rect(level.left + 16, level.top + 76, level.width - 32, 12)
         trim.meter(stage, bar, board.level / 100, palette.GREEN)
         title = self._session.game.rank(board.level, 0)

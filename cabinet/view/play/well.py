@@ -11,8 +11,6 @@ from engine.field import COLOURS, GARBAGE, Field, Piece
 from engine.games import GAMES
 from engine.grid import ONE_PLANE, PLANE, STRIDE, cells_of, flood
 
-WELL_SIZE = (192, 384)
-WELL_TOP = 48
 CELL = 32
 _STAR_OVERHANG = (STAR_SIZE - CELL) // 2
 

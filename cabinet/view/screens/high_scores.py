@@ -82,8 +82,8 @@ class HighScoreScreen:
             if row.highlighted and age >= _SLIDE_TICKS:
                 stage.put("arrow/right", 40 + wave(age, 40, 4), row.y)
         sway = wave(age, 500, 10)
-        stage.shout("HIGH SCORES", 186 + sway, 38, LARGE, palette.GOLD)
-        stage.shout(GAMES[self._game].title, 490 + sway, 40, NORMAL, palette.WHITE)
+        stage.shout("HIGH SCORES", 186 + sway, 41, LARGE, palette.GOLD)
+        stage.shout(GAMES[self._game].title, 490 + sway, 42, NORMAL, palette.WHITE)
         stage.put(f"glint/{abs(age // 5 % 7 - 3)}", 76 + age // 35 * 83 % 230 + sway, 26)
 
     def _paint(self) -> None:

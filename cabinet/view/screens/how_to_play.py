@@ -5,12 +5,12 @@ from typing import NamedTuple
 from pygame import Rect
 
 from cabinet.view import backdrop, cast, palette, trim
-from cabinet.view.layout import LARGE, NORMAL, SMALL
+from cabinet.view.layout import LARGE, NORMAL, SMALL, WELL_SIZE, WELL_TOP
 from cabinet.view.motion import pop, share, wave
 from cabinet.view.play.attacks import draw_energy
 from cabinet.view.play.board import BoardView
 from cabinet.view.play.effects import Effects
-from cabinet.view.play.well import WELL_SIZE, WELL_TOP, Well
+from cabinet.view.play.well import Well
 from cabinet.view.stage import Stage
 from engine import notation
 from engine.board import WAITING, Seat, Tally

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from cabinet.view import backdrop, cast, palette, trim
-from cabinet.view.layout import CENTRE, LARGE
+from cabinet.view.layout import CENTRE, LARGE, NORMAL, WELL_SIZE, WELL_TOP
 from cabinet.view.motion import wave
 from cabinet.view.play import banners
 from cabinet.view.play.actor import Actor
@@ -13,7 +13,7 @@ from cabinet.view.play.attacks import AttackView
 from cabinet.view.play.board import BoardView
 from cabinet.view.play.effects import Effects
 from cabinet.view.play.panels import SoloPanels, TwinPanels
-from cabinet.view.play.well import WELL_SIZE, WELL_TOP, Well
+from cabinet.view.play.well import Well
 from cabinet.view.stage import Stage
 from engine.board import OUT, WON
 from engine.controls import TICKS_PER_SECOND
@@ -77,8 +77,10 @@ class PlayScreen:
         """Count down into a resumed game, leaving the fields in view."""
         stage = self._stage
         seconds, part = divmod(max(ticks_left, 1) - 1, TICKS_PER_SECOND)
-        stage.shout("GET READY", CENTRE, 150, LARGE, palette.WHITE)
-        trim.big_number(stage, seconds + 1, CENTRE, 250, TICKS_PER_SECOND - 1 - part)
+        x = _SOLO_LEFT - 102 if self._alone else CENTRE
+        stage.panel((x - 78, 220, 156, 200), palette.GOLD)
+        stage.shout("GET READY", x, 246, NORMAL, palette.WHITE)
+        trim.big_number(stage, seconds + 1, x, 340, TICKS_PER_SECOND - 1 - part)
 
     def _begin_round(self) -> None:
         session = self._session

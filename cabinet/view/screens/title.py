@@ -28,7 +28,7 @@ class TitleScreen:
         backdrop.confetti(stage, age, 12, 0.6)
         self._draw_cast(age)
         sway = wave(age, 700, 10)
-        stage.put("logo/star", 400 + 3 * sway, 68 + wave(age, 150, 5))
+        stage.put("logo/star", 370 + 6 * sway, 68 + wave(age, 150, 5))
         for number, (letter, x) in enumerate(_LETTERS):
             y = 146 + wave(age - 11 * number, 130, 6)
             stage.put(f"logo/{letter}", 96 + x + sway, y)
@@ -52,5 +52,5 @@ class TitleScreen:
         pair = (cast.PLAYERS[guest % 2], guests[guest])
         for side, who in enumerate(pair):
             mood = "win" if 60 <= time - 110 * side < 150 else "idle"
-            x = CENTRE + (202 + 250 * away) * (1 if side else -1)
+            x = CENTRE + (210 + 250 * away) * (1 if side else -1)
             cast.draw_large(self._stage, who, mood, x, 312, age + 30 * side)

@@ -1,0 +1,8 @@
+import pytest
+
+from cabinet.view.stage import Stage
+
+
+@pytest.fixture
+def stage():
+    return Stage()

@@ -1,0 +1,146 @@
+from random import Random
+
+import pytest
+
+from cabinet.view.layout import WELL_SIZE, WELL_TOP
+from cabinet.view.screens.play import PlayScreen
+from cabinet.view.stage import Stage
+from engine import notation
+from engine.controls import DOWN, LEFT, A, B
+from engine.field import Piece
+from engine.session import PLAY, ROUND_OVER, Session
+from engine.setup import GameSetup
+from tests.view.gallery import SETUPS
+from tests.view.looking import pixels, words_drawn
+
+STAGE = Stage()
+SOLO_WELL = ((224, WELL_TOP), WELL_SIZE)
+
+
+class Game:
+    def __init__(self, game="stars", mode="solo", field="", pair=None, **setup):
+        self.session = Session(GameSetup(game, mode, 1, **setup))
+        self.board = self.session.boards[0]
+        self.board.field = notation.parse(field.split(), self.board.grid)
+        if pair:
+            self.board.previews[0] = pair
+        self.screen = PlayScreen(STAGE, self.session, 0)
+
+    def tick(self, held=0, ticks=1):
+        for _ in range(ticks):
+            self.screen.update(self.session.tick((held, 0)))
+        return self
+
+    def until(self, condition, held=0):
+        while not condition():
+            assert not self.session.finished
+            self.tick(held)
+        return self
+
+    def started(self):
+        return self.until(lambda: self.session.phase == PLAY).tick(ticks=40)
+
+    def look(self, box=None):
+        self.screen.draw()
+        return pixels(STAGE.canvas, box)
+
+    def words(self):
+        return words_drawn(STAGE, self.screen.draw)
+
+
+def cell(column, row):
+    return (224 + 32 * column, 400 - 32 * row, 32, 32)
+
+
+@pytest.mark.parametrize("name", SETUPS)
+def test_a_whole_game_is_drawn_and_drawing_changes_nothing_in_it(name):
+    setup = SETUPS[name]._replace(series_length=1)
+    watched, unwatched = Session(setup), Session(setup)
+    screen, dice = PlayScreen(STAGE, watched, 0, "DEMO PLAY"), Random(name)
+    while not watched.finished:
+        held = tuple(dice.getrandbits(6) | DOWN for _ in range(2))
+        events = watched.tick(held)
+        assert events == unwatched.tick(held)
+        screen.update(events)
+        if watched.ticks % 11 == 0:
+            screen.draw()
+        if watched.ticks % 151 == 0:  # As after a power cut.
+            PlayScreen(STAGE, watched, 0).draw()
+    assert watched.outcomes() == unwatched.outcomes()
+
+
+@pytest.mark.parametrize("game", ["stars", "hex"])
+@pytest.mark.parametrize("press", [LEFT, A, B])
+def test_a_press_shows_in_the_very_next_frame(game, press):
+    pressed, idle = (Game(game, "versus").started().tick(held).look() for held in (press, 0))
+    assert pressed != idle
+
+
+def test_a_pair_falls_a_little_at_a_time():
+    game = Game().started()
+    assert len({game.tick(ticks=2).look(SOLO_WELL) for _ in range(15)}) == 15
+
+
+def test_a_piece_melts_into_a_neighbour_of_its_own_colour_only():
+    alone, beside_other, beside_same = (
+        Game(field=row).started().look(cell(4, 0)) for row in ("....r.", "....rg", "....rr")
+    )
+    assert alone == beside_other != beside_same
+
+
+def test_the_far_end_of_a_blob_shows_that_it_holds_a_star():
+    plain, starred = (Game(field=r).started().look(cell(5, 0)) for r in ("...rrr", "...Rrr"))
+    assert plain != starred
+
+
+def test_the_landing_guide_follows_the_pair():
+    game = Game().started()
+    empty = game.look(cell(1, 0))
+    assert game.tick(LEFT).look(cell(1, 0)) != empty
+
+
+def test_a_conversion_is_called_out_and_leaves_nothing_behind():
+    game = Game(field="rrrrR.", pair=(Piece(0, True), Piece(0))).started()
+    empty = Game().started().look(cell(0, 0))
+    game.until(lambda: game.board.clearing, DOWN)
+    assert game.look(cell(0, 0)) != empty
+    assert "+940" in words_drawn(STAGE, lambda: game.until(lambda: game.board.pair))
+    assert game.tick(ticks=70).look(cell(0, 0)) == empty
+
+
+def test_waiting_garbage_and_danger_are_announced():
+    game = Game(mode="versus", field="..r... ..g... " * 4).started()
+    assert not {"17", "DANGER"} & set(game.words())
+    game.board.waiting_garbage = 17
+    assert {"17", "DANGER"} <= set(game.words())
+
+
+def test_the_sky_changes_every_ten_levels():
+    game, skies = Game().started(), set()
+    for level in range(1, 101):
+        game.board.tally.cleared = 8 * (level - 1)
+        skies.add(game.look((432, 340, 200, 90)))
+    assert len(skies) == 10
+
+
+def test_banners_give_the_round_then_the_match_with_the_series_score():
+    game = Game(mode="versus")
+    for verdict, points in (("TAKES THE ROUND", "1"), ("WINS THE MATCH!", "2")):
+        game.started().until(lambda: game.session.phase == ROUND_OVER, DOWN).tick(ticks=90)
+        assert {"ORION", verdict, "0", points} <= set(game.words())
+
+
+def test_each_rival_is_introduced_with_a_face_and_words_of_its_own():
+    games = [Game("hex", first_rival=rival).tick(ticks=40) for rival in range(5)]
+    assert len({game.look((420, 120, 130, 130)) for game in games}) == 5
+    assert len({tuple(game.words()) for game in games}) == 5
+
+
+def test_the_resume_countdown_leaves_the_field_in_view():
+    game = Game(field="rgbyrg").started()
+    well, figures = game.look(SOLO_WELL), set()
+    for ticks_left in (150, 90, 30):
+        game.screen.draw_countdown(ticks_left)
+        assert pixels(STAGE.canvas, SOLO_WELL) == well
+        figures.add(pixels(STAGE.canvas))
+    assert len(figures) == 3
