@@ -1,5 +1,7 @@
 """A character beside a field, reacting to what happens in it."""
 
+import math
+
 from cabinet.view import cast
 from engine import events
 from engine.board import OUT, WON, Board
@@ -14,15 +16,19 @@ class Actor:
         self._session, self._board = session, board
         self._reaction, self._ticks_left = "idle", 0
         self.shown_score = board.score
+        self.since_level_up = math.inf
 
     def update(self) -> None:
         self._ticks_left -= 1
+        self.since_level_up += 1
         # The score rolls up to its true value.
         self.shown_score += (self._board.score - self.shown_score + 3) // 4
 
     def notice(self, event: events.Event) -> None:
         mine = self._board.side
         match event:
+            case events.LevelUp(side=side) if side == mine:
+                self.since_level_up = 0
             case events.AttackThrown(side=side) if side == mine:
                 self._react("throw")
             case events.Cleared(side=side) if side == mine:

@@ -81,20 +81,20 @@ def _verdict(stage: Stage, session: Session, age: int) -> None:
     winner = session.winner if session.decided else session.round_winner
     who = None if winner is None else cast.playing(session, winner)
     band = trim.ribbon(
-        stage, 112, round(124 * ease(age, 0, 8)), who.colour if who else palette.VIOLET, age
+        stage, 115, round(118 * ease(age, 0, 8)), who.colour if who else palette.VIOLET, age
     )
     stage.canvas.set_clip(band)
     if session.ladder:
         rival = cast.playing(session, 1 - session.setup.side)
         lost = session.can_continue
-        cast.draw_small(stage, rival, "win" if lost else "lose", 100, 114, age)
+        cast.draw_small(stage, rival, "win" if lost else "lose", 100, 117, age)
         stage.shout(rival.name, 370, 92, LARGE, palette.GOLD)
         stage.shout(rival.gloat if lost else "IS BEATEN!", 370, 136, NORMAL, palette.WHITE)
     else:
         stage.shout(who.name if who else "NOBODY", CENTRE, 90, LARGE, palette.GOLD, pop(age))
         prize = "WINS THE MATCH!" if session.decided else "TAKES THE ROUND"
         stage.shout(prize, CENTRE, 136, LARGE if session.decided else NORMAL, palette.WHITE)
-        _series(stage, session, 120)
+        _series(stage, session, 124)
     stage.canvas.set_clip(None)
 
 

@@ -15,6 +15,7 @@ from engine.session import Session
 CARDS = (Rect(242, 176, 156, 132), Rect(242, 308, 156, 132))
 _NEXT_BOXES = (Rect(242, 54, 54, 122), Rect(344, 54, 54, 122))
 _ROWS_IN_A_HEAP = 5
+_LEVEL_UP_TICKS = 20
 
 
 def draw_previews(stage: Stage, game: str, board: Board, x: int, top: int) -> None:
@@ -57,7 +58,6 @@ class SoloPanels:
 
     def __init__(self, stage: Stage, session: Session, hi_score: int) -> None:
         self._stage, self._session, self._hi_score = stage, session, hi_score
-        self._level = self._level_at = 0
 
     def paint(self) -> None:
         stage, setup = self._stage, self._session.setup
@@ -80,9 +80,7 @@ class SoloPanels:
         stage.shout(f"{actor.shown_score:07}", score.centerx, score.top + 45, NORMAL, palette.WHITE)
         stage.shout(f"{best_ever:07}", score.centerx, score.top + 99, NORMAL, palette.GREY)
         draw_previews(stage, well.game, board, self._NEXT.centerx, self._NEXT.top + 32)
-        if board.level != self._level:
-            self._level, self._level_at = board.level, age
-        zoom = swell(age - self._level_at, 20, 0.8)
+        zoom = swell(actor.since_level_up, _LEVEL_UP_TICKS, 0.5)
         stage.shout(str(board.level), level.centerx, level.top + 52, LARGE, palette.WHITE, zoom)
         bar = Rect(level.left + 16, level.top + 76, level.width - 32, 12)
         trim.meter(stage, bar, board.level / 100, palette.GREEN)

@@ -39,7 +39,7 @@ class InitialsScreen:
         stage.set_scenery(key, lambda: self._paint(signers, boxes))
         stage.show_scenery()
         if alone:
-            backdrop.confetti(stage, age, 10)
+            backdrop.starburst(stage, 164, 190, age % 90, age // 90 % 6, 130)
             mood = "win" if signers[0].cursor >= _LETTERS else "idle"
             cast.draw_large(stage, cast.PLAYERS[signers[0].side], mood, 164, 250, age)
         for signer, box in zip(signers, boxes, strict=True):

@@ -104,12 +104,12 @@ class ResultScreen:
             for number in range(1 + 5 * age // self.RANK_AT):
                 stage.put("point/won", x + 34 * (number - 2), below)
             return
-        stage.shout(title, x, below, greater, palette.GOLD, swell(since, 10, 1.2))
         reach = stage.text_width(title, greater) // 2
+        medal, gap = ("medal", 40) if greater == HUGE else ("point/won", 18)
         for outwards in (-1, 1):
-            medal, gap = ("medal", 40) if greater == HUGE else ("point/won", 18)
             stage.put(medal, x + outwards * (reach + gap), below - 3, pop(since))
-            backdrop.starburst(stage, x + outwards * reach, below, since, 3, 110)
+        backdrop.starburst(stage, x, below - 20, since, 3, reach + 90)
+        stage.shout(title, x, below, greater, palette.GOLD, swell(since, 10, 1.2))
 
 
 def _heading(session: Session, outcomes: tuple[Outcome, ...]) -> str:

@@ -28,20 +28,20 @@ class TitleScreen:
         backdrop.confetti(stage, age, 12, 0.6)
         self._draw_cast(age)
         sway = wave(age, 700, 10)
-        stage.put("logo/star", 370 + 6 * sway, 68 + wave(age, 150, 5))
         for number, (letter, x) in enumerate(_LETTERS):
             y = 146 + wave(age - 11 * number, 130, 6)
             stage.put(f"logo/{letter}", 96 + x + sway, y)
+        stage.put("logo/star", 370 + 6 * sway, 62 + wave(age, 150, 4))
         # The games take turns under the logo.
         turn, time = divmod(age, _VISIT_TICKS // 2)
         game = self._games[turn % len(self._games)]
         zoom = ease(time + 1, 0, 10) if turn and len(self._games) > 1 else 1
-        stage.put(f"logo/{game}/small", CENTRE - sway, 268 + wave(age, 170, 4), zoom)
-        y = 366 + wave(age, 90, 4)
+        stage.put(f"logo/{game}/small", CENTRE - sway, 280 + wave(age, 170, 4), zoom)
+        y = 384 + wave(age, 90, 4)
         size = stage.fitting(prompt, 540, LARGE)
         stage.shout(prompt, CENTRE + sway, y, size, trim.beckoning(stage, age))
         size = stage.fitting(price, 540, NORMAL)
-        stage.shout(price, CENTRE - sway, y + 42, size, palette.CYAN)
+        stage.shout(price, CENTRE - sway, y + 36, size, palette.CYAN)
 
     def _draw_cast(self, age: int) -> None:
         """The two players, and then each rival in turn with one of them."""
