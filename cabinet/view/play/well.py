@@ -42,8 +42,9 @@ class Well:
         self._left = box.centerx - (self.grid.columns - 1) * self.across // 2 - CELL // 2
         self._floor = box.bottom - (self.down + CELL) // 2
         self._corners = {
-            (column, row): self.corner(column, row)
+            (column, row): (x, y - row * self.down)
             for column in range(self.grid.columns)
+            for x, y in [self.corner(column, 0)]
             for row in range(self.grid.capacity)
         }
 
