@@ -12,8 +12,8 @@ from cabinet.hardware import machine
 from cabinet.settings import files
 from cabinet.settings.table import Settings
 
-CONFIG_TXT = "/boot/firmware/config.txt"
-CMDLINE_TXT = "/boot/firmware/cmdline.txt"
+BOOT = "/boot/firmware"
+CONFIG_TXT = f"{BOOT}/config.txt"
 READ_THE_LOG = "sudo journalctl -b -u cabinet"
 
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 
 from cabinet.doctor.findings import (
-    CMDLINE_TXT,
+    BOOT,
     READ_THE_LOG,
     Finding,
     Subject,
@@ -67,18 +67,17 @@ def _storage_faults(subject: Subject) -> Iterator[Finding]:
         yield failed(f"the partition for {state} is not mounted", f"sudo mount {state}")
     elif not machine.state_is_persistent(state):
         if has_partition:
-            cure = (
-                f"sudo sed -i -E 's/overlayroot=tmpfs\\S*/overlayroot=tmpfs:recurse=0/' "
-                f"{CMDLINE_TXT} && sudo reboot"
-            )
+            cure = _change_overlay("overlayroot=tmpfs:recurse=0")
         elif "overlayroot=" in machine.read("proc/cmdline"):
-            cure = (
-                "sudo raspi-config nonint disable_overlayfs && sudo reboot"
-                "   # then: sudo systemd/install --data-partition DEVICE"
-            )
+            cure = f"{_change_overlay('')}   # then: sudo systemd/install --data-partition DEVICE"
         else:
             cure = "cabinet run --state FOLDER   # one on a real disk"
         yield failed(f"{state} is not persistent: every coin is forgotten at power-off", cure)
+
+
+def _change_overlay(word: str) -> str:
+    edit = rf"sudo sed -i -E 's/overlayroot=\S+/{word}/' {BOOT}/cmdline.txt"
+    return f"sudo mount -o remount,rw {BOOT} && {edit} && sudo reboot"
 
 
 def _lists_mount(table: str, point: str) -> bool:

@@ -1,5 +1,6 @@
 """One boot of the card under qemu, with hands on its ports, pins, monitor and plug."""
 
+import contextlib
 import json
 import re
 import socket
@@ -25,6 +26,10 @@ def wait_until(condition, what, patience=PATIENCE):
     return result
 
 
+def _pull_file(switch):
+    return f"/run/header/sim_gpio{DEFAULTS.get(f'pins.{switch}')}/pull"
+
+
 class Guest:
     """Leaving the `with` block pulls the plug."""
 
@@ -36,7 +41,8 @@ class Guest:
         self._sockets = tempfile.TemporaryDirectory()  # A socket's path must be short.
         self._links = {}
         options = f"{(card / 'cmdline.txt').read_text().strip()} systemd.debug_shell=ttyS2"
-        command = "qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 1536 -nic none".split()  # noqa: SIM905
+        command = ["qemu-system-x86_64", "-accel", "tcg", "-cpu", "Nehalem"]
+        command += ["-smp", "2", "-m", "1536", "-nic", "none"]
         command += ["-display", "none", "-vga", "none", "-device", video, "-device", "qemu-xhci"]
         command += ["-kernel", card / "kernel", "-initrd", card / "initrd"]
         command += ["-append", f"{options} {boot_options}"]
@@ -55,7 +61,8 @@ class Guest:
             self._link("shell")
             self.expect("Reached target basic.target")
             self._read_up_to = 0
-            self.shell("stty -echo; bind 'set enable-bracketed-paste off'; PS1= PS2= PAGER=cat")
+            self.shell("stty -echo; bind 'set enable-bracketed-paste off'; PS1= PS2=")
+            self.shell("export TERM=dumb PAGER=cat")
         except BaseException:
             self.__exit__(None)
             raise
@@ -128,11 +135,18 @@ class Guest:
 
     def press(self, *switches):
         for switch in switches:
-            pull = f"/run/header/sim_gpio{DEFAULTS.get(f'pins.{switch}')}/pull"
+            pull = _pull_file(switch)
             self.shell(f"echo pull-down > {pull}; sleep 0.1; echo pull-up > {pull}; sleep 0.2")
 
-    def type_key(self, key):
-        self.qmp("send-key", keys=[{"type": "qcode", "data": key}])
+    @contextlib.contextmanager
+    def holding(self, switch):
+        self.shell(f"echo pull-down > {_pull_file(switch)}")
+        yield
+        self.shell(f"echo pull-up > {_pull_file(switch)}")
+
+    def type_keys(self, chord):
+        self.qmp("send-key", keys=[{"type": "qcode", "data": key} for key in chord.split("+")])
+        time.sleep(0.5)
 
     def plug_in_serial(self, name):
         address = {"type": "unix", "data": {"path": f"{self._sockets.name}/{name}"}}
