@@ -1,8 +1,8 @@
 """Measures the CPU players by playing them against each other, with no screen."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from cabinet.bench.figure import Figure
 from engine.board import Board
 from engine.chain import resolve
 from engine.cpu.hands import Hands
@@ -21,13 +21,6 @@ _GREEDY_DROP_TICKS = 50  # left for holding down and coming to rest
 _LONG_CHAIN = 5
 
 Player = Callable[[Session, int], int]  # the controls of this side, in this tick
-
-
-class Result(NamedTuple):
-    name: str
-    value: float  # a share of the games, from 0 to 1
-    target: float  # the least share that passes
-    met: bool
 
 
 class GreedyPlayer:
@@ -72,7 +65,7 @@ def duel(game: str, seed: int, player: Player, opponent: Player) -> Outcome:
     return (play(setup, opponent, player) if side else play(setup, player, opponent))[side]
 
 
-def measure(seed: int, games: int = 40) -> list[Result]:
+def measure(seed: int, games: int = 40) -> list[Figure]:
     """Every figure that the CPU players are held to, each over this many games."""
     dice = Rng(seed)
 
@@ -82,9 +75,8 @@ def measure(seed: int, games: int = 40) -> list[Result]:
     def cpu(strength: int) -> Player:
         return CpuPlayer(strength, dice.below(1 << 32)).controls
 
-    def result(name: str, passes: list[bool], target: float) -> Result:
-        share = sum(passes) / games
-        return Result(name, share, target, share >= target)
+    def result(name: str, passes: list[bool], target: float) -> Figure:
+        return Figure(name, sum(passes) / games, f"of {games} games", at_least=target)
 
     results = []
     weakest, strongest = min(STRENGTHS), max(STRENGTHS)

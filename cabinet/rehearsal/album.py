@@ -21,7 +21,7 @@ class Album:
 
     def take(self, rig: Rig, name: str, story: str = "") -> None:
         path = self._folder / f"{name}.png"
-        for _ in range(3):  # Some art is put together over a few frames.
+        for _ in range(40):  # The status bar moves by frames, and the rig draws few.
             rig.kiosk.frame(0)
         path.write_bytes(b"")  # An OSError says more than SDL's error would.
         pygame.image.save(rig.canvas, path)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import Self
 
 import pygame
 from gpiozero import Device
@@ -21,6 +22,7 @@ from cabinet.scenes.director import Director
 from cabinet.scenes.scene import Scene
 from cabinet.settings import editing
 
+_TICKS_AHEAD_OF_THE_DISK = 30  # This clock would otherwise outrun the records' thread.
 _PATIENCE_SECONDS = 30  # Of real time, for the threads that the clock here does not drive.
 
 
@@ -48,13 +50,13 @@ class Rig:
         }
         editing.update(self.config, usual | dict(settings or {}))
 
-    def __enter__(self) -> "Rig":
+    def __enter__(self) -> Self:
         return self.boot()
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    def boot(self) -> "Rig":
+    def boot(self) -> Self:
         backstage = Backstage(self.config, self.state_folder, self._clock)
         self.backstage = self._running.enter_context(closing(backstage))
         kiosk = Kiosk(backstage, self.stopping, self._clock, lambda: self._seeds.getrandbits(32))
@@ -87,14 +89,19 @@ class Rig:
         assert self.kiosk.monitor.display
         return self.kiosk.monitor.display.canvas
 
-    def frame(self) -> None:
+    def advance_clock(self) -> None:
         self.now += TICK_SECONDS
+        if round(self.now / TICK_SECONDS) % _TICKS_AHEAD_OF_THE_DISK == 0:
+            self.settle()
+
+    def frame(self) -> None:
+        self.advance_clock()
         self.kiosk.frame()
 
     def tick(self) -> None:
         """A frame with no picture, unless the scene has just changed."""
         before = self.kiosk.director and self.scene
-        self.now += TICK_SECONDS
+        self.advance_clock()
         if self.kiosk.advance(1) and self.scene is not before:
             self.kiosk.frame(0)
 
@@ -120,6 +127,13 @@ class Rig:
             self.drive(pin, False)
             self.settle()
             self.frame()
+
+    def change(self, settings: Mapping[str, object]) -> None:
+        """Edit the settings file, as `cabinet settings set` does, and let the kiosk notice."""
+        editing.update(self.config, settings)
+        self.backstage.settings.sync()
+        self.frame()
+        self.settle()
 
     def settle(self) -> None:
         self.backstage.records.flush()
@@ -148,10 +162,7 @@ class Rig:
         while self.scene.name != scene:
             if self.now > deadline:
                 raise CabinetError(f"{self.scene.name} never gave way to {scene}")
-            before = self.scene
             self.tick()
-            if self.scene is not before or self.director.is_paying:
-                self.settle()
 
     def _clock(self) -> float:
         return self.now

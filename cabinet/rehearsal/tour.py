@@ -2,7 +2,14 @@
 
 from cabinet.rehearsal.album import Album
 from cabinet.rehearsal.rig import Rig
-from cabinet.rehearsal.visitors import Players, choose, point_at, service_page, start_game
+from cabinet.rehearsal.visitors import (
+    Players,
+    choose,
+    pay_and_start,
+    point_at,
+    service_page,
+    sign_and_leave,
+)
 from cabinet.scenes.attract import Attract
 from cabinet.scenes.scene import SECOND
 from cabinet.scenes.service.qr_code import QrCode
@@ -10,7 +17,7 @@ from engine.session import Session
 
 
 def tour(rig: Rig, album: Album) -> None:
-    rig.backstage.settings.change({"money.coins_per_credit": 1})
+    rig.change({"money.coins_per_credit": 1})
     _two_players(rig, album)
     _ladder(rig, album)
     _victories(rig, album)
@@ -18,17 +25,6 @@ def tour(rig: Rig, album: Album) -> None:
     _attract_loop(rig, album)
     _service_menu(rig, album)
     _faults_and_setup(rig, album)
-
-
-def _pay_and_start(rig: Rig, game: str, mode: str) -> Session:
-    while rig.backstage.cashier.missing(mode):
-        rig.insert_coin()
-    return start_game(rig, game, mode)
-
-
-def _sign_and_leave(rig: Rig) -> None:
-    while rig.scene.name not in ("attract", "title"):
-        rig.press("p1_right", "p1_right", "p1_right", "p1_a", "p2_right", "p2_a")
 
 
 def _two_players(rig: Rig, album: Album) -> None:
@@ -42,7 +38,7 @@ def _two_players(rig: Rig, album: Album) -> None:
     album.take(rig, "select-waiting")
     rig.press("p1_b")
     for game, mode in (("hex", "versus"), ("stars", "versus"), ("stars", "duo")):
-        _show_game(rig, album, _pay_and_start(rig, game, mode))
+        _show_game(rig, album, pay_and_start(rig, game, mode))
 
 
 def _show_game(rig: Rig, album: Album, session: Session) -> None:
@@ -61,11 +57,11 @@ def _show_game(rig: Rig, album: Album, session: Session) -> None:
     rig.run_until("result")
     rig.run(4)
     album.take(rig, f"{name}-result")
-    _sign_and_leave(rig)
+    sign_and_leave(rig)
 
 
 def _ladder(rig: Rig, album: Album) -> None:
-    session = _pay_and_start(rig, "hex", "solo")
+    session = pay_and_start(rig, "hex", "solo")
     rig.run(0.9)
     album.take(rig, "hex-rival")
     Players(rig).play(until=lambda: session.ticks >= 30 * SECOND)
@@ -75,26 +71,26 @@ def _ladder(rig: Rig, album: Album) -> None:
     rig.hold("p1_down", False)
     rig.run(2)
     album.take(rig, "continue")
-    _sign_and_leave(rig)
+    sign_and_leave(rig)
 
 
 def _victories(rig: Rig, album: Album) -> None:
-    rig.backstage.settings.change({"game.difficulty": 1})
+    rig.change({"game.difficulty": 1})
     for game in ("stars", "hex"):
         while rig.scene.name != "ending":
-            _sign_and_leave(rig)
-            _pay_and_start(rig, game, "solo")
+            sign_and_leave(rig)
+            pay_and_start(rig, game, "solo")
             Players(rig, (8, 8)).play()
         rig.run(6)
         album.take(rig, f"{game}-ending")
         rig.run_until("result")
         rig.run(4)
         album.take(rig, f"{game}-won")
-        _sign_and_leave(rig)
+        sign_and_leave(rig)
 
 
 def _power_cut(rig: Rig, album: Album) -> None:
-    session = _pay_and_start(rig, "stars", "cpu")
+    session = pay_and_start(rig, "stars", "cpu")
     Players(rig).play(until=lambda: any(session.points))
     rig.run(15)
     rig.switch_off()
@@ -104,7 +100,7 @@ def _power_cut(rig: Rig, album: Album) -> None:
     rig.run(1.4)
     album.take(rig, "resume-countdown")
     rig.run_until("result")
-    _sign_and_leave(rig)
+    sign_and_leave(rig)
 
 
 def _attract_loop(rig: Rig, album: Album) -> None:
@@ -176,7 +172,7 @@ def _faults_and_setup(rig: Rig, album: Album) -> None:
     rig.wait_for(lambda: rig.backstage.cashier.alert, "the acceptor to be missed")
     rig.run(2)
     album.take(rig, "coins-out-of-order")
-    rig.backstage.settings.change({"acceptor.protocol": "none"})
+    rig.change({"acceptor.protocol": "none"})
     rig.wait_for(lambda: not rig.backstage.cashier.alert, "the acceptor to be let go")
     rig.run(2)
     album.take(rig, "first-boot")

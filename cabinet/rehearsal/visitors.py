@@ -31,6 +31,18 @@ def start_game(rig: Rig, game: str, mode: str) -> Session:
     return rig.scene.game.session
 
 
+def pay_and_start(rig: Rig, game: str = "stars", mode: str = "solo") -> Session:
+    while rig.backstage.cashier.missing(mode):
+        rig.insert_coin()
+    return start_game(rig, game, mode)
+
+
+def sign_and_leave(rig: Rig) -> None:
+    """Work the buttons through whatever follows a game."""
+    while rig.scene.name not in ("attract", "title"):
+        rig.press("p1_right", "p1_right", "p1_right", "p1_a", "p2_right", "p2_a")
+
+
 class Players:
     """CPU players who work the sticks of a game's people."""
 

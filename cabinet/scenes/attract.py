@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from functools import partial
 
 from cabinet import log
 from cabinet.hardware.switches import Inputs
@@ -84,8 +83,8 @@ class Attract(Scene):
         return self.page.tune()
 
     @property
-    def prompt(self) -> str:
-        return "" if self.page.name == "title" else self.context.cashier.prompt
+    def shows_price(self) -> bool:
+        return self.page.name == "title"
 
     def after_pause(self) -> Home:
         return HOME
@@ -95,15 +94,18 @@ class Attract(Scene):
         self.page = next(self._pages)
 
 
-def draw_title(screen: TitleScreen, context: Context, age: int) -> None:
-    screen.draw(age, context.cashier.prompt, price_words(context.settings.current.money))
+def title_painter(context: Context) -> Callable[[int], None]:
+    """Draws the title at a given age, with the prompt and the price as they then stand."""
+    settings = context.settings
+    screen = TitleScreen(context.stage, settings.current.game.games)
+    return lambda age: screen.draw(age, context.cashier.prompt, price_words(settings.current.money))
 
 
 def _loop(context: Context) -> Iterator[_Page]:
     stage = context.stage
     while True:
         for game in context.settings.current.game.games:
-            yield _Page("title", _TITLE_TICKS, partial(draw_title, TitleScreen(stage), context))
+            yield _Page("title", _TITLE_TICKS, title_painter(context))
             yield _Page("how-to-play", HowToPlayScreen.DURATION, HowToPlayScreen(stage, game).draw)
             yield _demo(context, game)
             solo, versus = (context.records.state.high_scores[game, t] for t in ("solo", "versus"))

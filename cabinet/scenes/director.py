@@ -49,10 +49,6 @@ class Director:
             return self.scene.page.hears_every_wire
         return self.scene.idle and self._upkeep.any_button_starts_setup
 
-    @property
-    def is_paying(self) -> bool:
-        return self._payment is not None
-
     def tick(self, inputs: Inputs) -> None:
         context = self._context
         self._ticks += 1
@@ -165,9 +161,9 @@ class Director:
                 state.credits,
                 state.part_paid,
                 money.free_play,
-                price_words(money),
+                "" if scene.shows_price else price_words(money),
                 state.coins_taken,
                 context.cashier.alert,
                 self.key_help,
-                scene.prompt,
+                context.cashier.prompt if scene.idle and not scene.shows_price else "",
             )

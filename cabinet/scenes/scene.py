@@ -68,9 +68,9 @@ class Scene(ABC):
         return None, False
 
     @property
-    def prompt(self) -> str:
-        """An invitation for the status bar."""
-        return ""
+    def shows_price(self) -> bool:
+        """Whether the picture has the price and the prompt, so that the status bar need not."""
+        return False
 
     def after_pause(self) -> "Scene | Home":
         """What to show when the service menu closes."""

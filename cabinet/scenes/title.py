@@ -1,10 +1,9 @@
 """The title with a credit in: it waits for START."""
 
 from cabinet.hardware.switches import Inputs
-from cabinet.scenes.attract import Attract, draw_title
+from cabinet.scenes.attract import Attract, title_painter
 from cabinet.scenes.scene import HOME, SECOND, Context, Home, Next, Scene
 from cabinet.scenes.select import Select
-from cabinet.view.screens.title import TitleScreen
 
 _IDLE_TICKS = 20 * SECOND
 
@@ -14,7 +13,7 @@ class Title(Scene):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._screen = TitleScreen(context.stage)
+        self._paint = title_painter(context)
         self._gives_way_at = _IDLE_TICKS
 
     def tick(self, inputs: Inputs) -> Next:
@@ -28,10 +27,14 @@ class Title(Scene):
         return None
 
     def draw(self) -> None:
-        draw_title(self._screen, self.context, self.age)
+        self._paint(self.age)
 
     def tune(self) -> tuple[str | None, bool]:
         return "title", False
+
+    @property
+    def shows_price(self) -> bool:
+        return True
 
     def after_pause(self) -> Home:
         return HOME

@@ -1,0 +1,58 @@
+"""Memory over simulated hours of attract and play, in a process that does nothing else."""
+
+import itertools
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from cabinet.bench.figure import Figure
+from cabinet.errors import CabinetError
+from cabinet.rehearsal.rig import Rig
+from cabinet.rehearsal.visitors import Players, pay_and_start, sign_and_leave
+from engine.games import GAMES
+
+_TICKS_A_PICTURE = 6  # Drawing every tick of a day would take most of an hour.
+_ATTRACT_SECONDS = 280
+
+
+class _HurriedRig(Rig):
+    _ticks = 0
+
+    def tick(self) -> None:
+        self._ticks += 1
+        (super().tick if self._ticks % _TICKS_A_PICTURE else self.frame)()
+
+
+def measure(folder: Path, hours: float) -> Iterator[Figure]:
+    command = [sys.executable, "-m", __name__, str(folder), str(hours)]
+    child = subprocess.run(command, capture_output=True, text=True, check=False)
+    if child.returncode or "event=error" in child.stderr:
+        raise CabinetError(f"the memory run failed: {child.stderr[-2000:]}")
+    peak, resident = json.loads(child.stdout)
+    yield Figure(f"peak memory over {hours:g} simulated hours", peak, "MB", 80)
+    growth = resident[-1] - resident[len(resident) // 2]
+    yield Figure("memory growth in the second half of them", growth, "MB", 1)
+
+
+def _megabytes(name: str) -> float:
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status[name].split()[0]) * 1024 / 1e6
+
+
+def _simulate(folder: Path, hours: float) -> None:
+    games = itertools.cycle([(name, mode) for name, game in GAMES.items() for mode in game.modes])
+    resident: list[float] = []
+    with _HurriedRig(folder) as rig:
+        while not resident or rig.now < hours * 3600:
+            pay_and_start(rig, *next(games))
+            Players(rig).play()
+            sign_and_leave(rig)
+            rig.run(_ATTRACT_SECONDS)
+            resident.append(_megabytes("VmRSS"))
+    print(json.dumps([_megabytes("VmHWM"), resident]))
+
+
+if __name__ == "__main__":
+    _simulate(Path(sys.argv[1]), float(sys.argv[2]))

@@ -1,0 +1,60 @@
+"""The reference frame, and the framebuffer output measured against it."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import pygame
+
+from cabinet.bench.figure import Figure
+from cabinet.hardware.framebuffer_pixels import RGB565, Converter, Layout
+
+UNIT = "reference frames"
+
+
+def seconds_for(work: Callable[[], object]) -> float:
+    """This thread's processor time, which other programs on the machine barely disturb."""
+    began = time.thread_time()
+    work()
+    return time.thread_time() - began
+
+
+class ReferenceFrame:
+    """One opaque 640x480 blit and 144 32-pixel alpha sprites. Needs an open display."""
+
+    def __init__(self) -> None:
+        self._backdrop = pygame.Surface((640, 480)).convert()
+        self._backdrop.fill((20, 30, 80))
+        self.canvas = self._backdrop.copy()
+        self._sprite = pygame.Surface((32, 32), pygame.SRCALPHA).convert_alpha()
+        pygame.draw.circle(self._sprite, (240, 60, 80, 128), (16, 16), 16)
+        pygame.draw.circle(self._sprite, (240, 60, 80, 255), (16, 16), 14)
+        self._places = [(128 + 32 * x, 48 + 32 * y) for x in range(12) for y in range(12)]
+        self._timings: list[float] = []
+
+    def sample(self, times: int = 5) -> None:
+        """Call it among the measurements, so that both see the machine in the same mood."""
+        self._draw()  # Warms the caches, as one frame does for the next.
+        self._timings += [seconds_for(self._draw) for _ in range(times)]
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self._timings)
+
+    def _draw(self) -> None:
+        self.canvas.blit(self._backdrop, (0, 0))
+        for place in self._places:
+            self.canvas.blit(self._sprite, place)
+
+
+def framebuffer_figures(picture: pygame.Surface) -> Iterator[Figure]:
+    for width, height, target in ((640, 480, 1), (1920, 1080, None)):
+        layout = Layout(width, height, 16, width * 2, RGB565)
+        write = partial(Converter(layout, bytearray(layout.length)).write, picture)
+        reference, timings = ReferenceFrame(), []
+        for _ in range(20):
+            reference.sample()
+            timings += [seconds_for(write) for _ in range(5)]
+        ratio = statistics.median(timings) / reference.seconds
+        yield Figure(f"fb0 output at {width}x{height}x16", ratio, UNIT, target)

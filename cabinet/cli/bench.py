@@ -1,0 +1,70 @@
+"""`cabinet bench`: the performance figures, as ratios to references measured in the same run."""
+
+import argparse
+import contextlib
+import io
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from cabinet.bench.figure import Figure
+from cabinet.errors import CabinetError
+
+_PARTS = ("frames", "latency", "start", "replay", "memory")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--seed", type=int, default=1, help="which games are played (default: 1)")
+    parser.add_argument("--only", choices=_PARTS, help="measure just this")
+    parser.add_argument(
+        "--hours", type=float, default=1, help="simulated hours of the memory run (default: 1)"
+    )
+    parser.add_argument(
+        "--rivals", action="store_true", help="measure the CPU players' strength instead"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not 0 <= arguments.hours <= 1000:
+        raise CabinetError("--hours must be from 0 to 1000")
+    os.environ["SDL_AUDIODRIVER"] = "dummy"
+    figures = []
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stderr(io.StringIO()) as log:
+        for figure in _measure(arguments, Path(folder)):
+            figures.append(figure)
+            if not arguments.json:
+                print(_line(figure), flush=True)
+    for line in log.getvalue().splitlines():
+        if line.startswith("event=error"):  # A frame that raised would look cheap.
+            raise CabinetError(f"the figures are void, because the kiosk logged {line}")
+    if arguments.json:
+        print(json.dumps({"figures": [f._asdict() | {"met": f.met} for f in figures]}, indent=2))
+    return 0
+
+
+def _measure(arguments: argparse.Namespace, folder: Path) -> Iterator[Figure]:
+    from cabinet.bench import frames, memory, response, rivals
+
+    if arguments.rivals:
+        yield from rivals.measure(arguments.seed)
+        return
+    parts = {
+        "frames": frames.measure(folder / "frames", arguments.seed),
+        "latency": response.input_latency(folder / "latency", arguments.seed),
+        "start": response.start_up(folder / "start"),
+        "replay": response.replay_speed(arguments.seed),
+        "memory": memory.measure(folder / "memory", arguments.hours),
+    }
+    for name in [arguments.only] if arguments.only else _PARTS:
+        yield from parts[name]
+
+
+def _line(figure: Figure) -> str:
+    line = f"{figure.name:<52}{figure.value:>9.2f} {figure.unit:<22}"
+    if figure.met is None:
+        return line.rstrip()
+    bound = f"<= {figure.at_most:g}" if figure.at_most is not None else f">= {figure.at_least:g}"
+    return f"{line}{bound:<9}{'met' if figure.met else 'MISSED'}"

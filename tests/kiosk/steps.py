@@ -1,0 +1,30 @@
+"""What the kiosk's tests do again and again."""
+
+from cabinet.records.reader import read_audit
+from cabinet.rehearsal.visitors import Players
+
+FREE = {"money.free_play": True}
+
+
+def score_some_points(rig):
+    players = Players(rig)
+    players.play(until=lambda: all(outcome.score for outcome in players.session.outcomes()))
+    return players.session
+
+
+def lose_quickly(rig, side="p1", until="result"):
+    rig.hold(f"{side}_down")
+    rig.run_until(until)
+    rig.hold(f"{side}_down", False)
+
+
+def books(rig):
+    rig.settle()
+    return read_audit(rig.state_folder, "test").all_time
+
+
+def cut_power(rig):
+    """Whatever was stored stays; nothing more is saved."""
+    rig.settle()
+    rig.kiosk.director = None
+    rig.switch_off()

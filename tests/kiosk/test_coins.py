@@ -1,0 +1,113 @@
+"""When the kiosk takes coins, refuses them, and says so."""
+
+import pytest
+
+from cabinet.app.backstage import Backstage
+from cabinet.coins.simulators import CcTalkSimulator
+from cabinet.errors import CabinetError
+from cabinet.hardware import display
+from cabinet.records.store import Store
+from cabinet.rehearsal.visitors import start_game
+from tests.kiosk.steps import books
+
+LOCKOUT = 12
+
+
+def expect_lockout(rig, welcome):
+    rig.frame()
+    rig.wait_for(lambda: bool(rig.pins.pin(LOCKOUT).state) == welcome, "the lockout")
+
+
+def test_coins_are_refused_when_full_in_service_in_free_play_and_at_shutdown(cabinet, words):
+    rig = cabinet({"pins.lockout": LOCKOUT, "money.max_credits": 2})
+    expect_lockout(rig, True)
+    rig.press("test")
+    expect_lockout(rig, False)
+    rig.press("test")
+    expect_lockout(rig, True)
+    rig.change({"money.free_play": True})
+    expect_lockout(rig, False)
+    rig.change({"money.free_play": False})
+    rig.insert_coin()
+    expect_lockout(rig, True)
+    rig.insert_coin()
+    expect_lockout(rig, False)
+    assert "CREDITS FULL" in words(rig)
+    rig.insert_coin()  # It gets through anyway.
+    assert rig.state.credits == 3
+    start_game(rig, "stars", "versus")
+    expect_lockout(rig, True)
+    rig.switch_off()
+    assert not rig.pins.pin(LOCKOUT).state
+
+
+def test_an_unplugged_acceptor_is_announced_and_paid_credits_stay_playable(cabinet, words):
+    rig = cabinet()
+    rig.insert_coin()
+    rig.acceptor.unplug()
+    rig.wait_for(lambda: rig.backstage.cashier.alert)
+    assert "COINS OUT OF ORDER" in words(rig)
+    start_game(rig, "stars", "solo")
+    rig.acceptor.plug_in()
+    rig.insert_coin()
+    assert "OUT OF ORDER" not in words(rig)
+
+
+def test_coins_are_refused_while_records_cannot_be_stored(cabinet, words, monkeypatch):
+    rig = cabinet({"pins.lockout": LOCKOUT})
+    rig.insert_coin()
+    monkeypatch.setattr(
+        Store, "problem", property(lambda _: "The disk is full", lambda *_: None), raising=False
+    )
+    rig.settle()
+    expect_lockout(rig, False)
+    assert "DO NOT INSERT COINS" in words(rig)
+    start_game(rig, "stars", "solo")
+
+
+def test_cctalk_coins_buy_by_value_and_mixed_values_are_warned_of(cabinet, words):
+    rig = cabinet({"acceptor.protocol": "cctalk"}, acceptor=CcTalkSimulator)
+    rig.wait_for(lambda: rig.backstage.acceptor.status.mixed_values)
+    assert "SMALLEST COIN" in rig.backstage.upkeep.notices()[0]
+    rig.change({"acceptor.coin_value": 50})
+    rig.wait_for(lambda: rig.acceptor.accepting and not rig.backstage.upkeep.notices())
+    rig.insert_coin(200)
+    assert rig.state.credits == 4
+
+
+def test_coins_count_while_the_kiosk_waits_for_a_monitor(cabinet, journal, monkeypatch):
+    def no_monitor(_settings):
+        raise display.DisplayUnavailable("no monitor is connected")
+
+    monkeypatch.setattr("cabinet.app.monitor.open_display", no_monitor)
+    rig = cabinet()
+    rig.insert_coin()
+    assert (rig.state.credits, journal.scenes()) == (1, [])
+    monkeypatch.setattr("cabinet.app.monitor.open_display", display.open_display)
+    for _ in range(70):
+        rig.frame()
+    assert journal.scenes() == ["attract"]
+
+
+def test_the_service_switch_gives_a_credit_a_press(cabinet):
+    rig = cabinet()
+    for _ in range(3):
+        rig.press("service")
+        rig.run(0.2)
+    assert (books(rig).credits_service, rig.scene.name) == (3, "title")
+
+
+@pytest.mark.parametrize(("gap", "most"), [(0.02, 1), (0.3, 10), (5, 10)])
+def test_a_chattering_service_switch_cannot_mint_credits(cabinet, gap, most):
+    rig = cabinet()
+    for _ in range(25):
+        rig.press("service")
+        rig.run(gap)
+    assert books(rig).credits_service == most
+    assert "chattering" in rig.backstage.records.faults().result()[0].detail
+
+
+def test_a_second_kiosk_on_the_same_folder_is_refused(cabinet):
+    rig = cabinet()
+    with pytest.raises(CabinetError, match=r"(?i)kiosk"):
+        Backstage(rig.config, rig.state_folder)
