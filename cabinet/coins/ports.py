@@ -16,6 +16,7 @@ from cabinet.settings.table import AcceptorSettings
 
 DEVICES = Path("/dev")
 _PORT_NAMES = ("serial/by-id/*", "serial[0-9]", "ttyUSB*", "ttyACM*", "ttyAMA*", "ttyS[0-3]")
+_GONE = "is missing or unplugged: check the cable and acceptor.port"
 _READ_SIZE = 4096
 _WRITE_SECONDS = 0.5
 _INPUT_FLAGS, _CONTROL_FLAGS = 0, 2
@@ -76,12 +77,12 @@ class Port:
         self._lasting_name = _lasting_name(name)
 
     def read(self, timeout: float) -> bytes:
-        with self._explained("was unplugged"):
+        with self._explained(_GONE):
             ready, _, _ = select.select([self._serial], [], [], max(timeout, 0))
             return self._serial.read(_READ_SIZE) if ready else b""
 
     def write(self, data: bytes) -> None:
-        with self._explained("was unplugged"):
+        with self._explained(_GONE):
             self._serial.write(data)
 
     def close(self) -> None:
@@ -117,7 +118,7 @@ class Port:
             if number in (errno.EAGAIN, errno.EBUSY):
                 raise PortInUse(f"{self._name} is in use by another program") from error
             if number == errno.ENOENT:
-                failure = "is missing: check the cable and acceptor.port"
+                failure = _GONE
             elif number == errno.EACCES:
                 failure = "may not be opened: add this user to the dialout group"
             elif isinstance(error, serial.SerialTimeoutException):

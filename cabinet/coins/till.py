@@ -72,13 +72,13 @@ class Till:
             log.event("acceptor", state="online", protocol=self._settings.protocol)
 
     def go_offline(self, problem: str) -> None:
-        is_news = problem != self.status.problem
+        is_news = problem not in ("", self.status.problem)
         self._show(online=False, problem=problem)
         self._drive_lockout()
-        if self._logged_online is not False:
+        if is_news or self._logged_online is not False:
             self._logged_online = False
             log.event("acceptor", state="offline", **({"problem": problem} if problem else {}))
-        if problem and is_news:
+        if is_news:
             self.deliver([Fault("offline", problem)])
 
     def disconnect(self) -> None:

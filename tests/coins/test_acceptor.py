@@ -3,6 +3,7 @@
 import os
 import termios
 import threading
+from itertools import groupby
 
 import pytest
 
@@ -58,7 +59,8 @@ def test_missing_at_boot_then_unplugged_it_comes_back_by_itself(books, device, c
             wait_for(lambda count=count: len(books.coins) == count)
             device.unplug()
             wait_for(lambda: not acceptor.status.online)
-    states = [line.split()[1] for line in capsys.readouterr().err.splitlines()]
+    log = capsys.readouterr().err.splitlines()
+    states = [state for state, _ in groupby(line.split()[1] for line in log)]
     assert states == ["state=offline", "state=online"] * 2 + ["state=offline"]
     assert set(books.fault_kinds) == {"offline"}
 
@@ -147,6 +149,13 @@ def test_protocol_and_port_can_change_while_running(books, device):
         wait_for(lambda: not acceptor.status.identity)
         assert (acceptor.status.online, acceptor.status.problem) == (False, "")
     assert books.faults == []
+
+
+def test_changing_to_a_missing_port_logs_the_cause_once(books, device, tmp_path, capsys):
+    with running(books, protocol="dg600f", port=device.port) as acceptor:
+        acceptor.configure(AcceptorSettings("dg600f", str(tmp_path / "typo")), PinSettings())
+        wait_for(lambda: books.faults)
+    assert capsys.readouterr().err.count("typo is missing") == 1
 
 
 def test_an_exception_from_the_books_loses_neither_the_thread_nor_the_coin(books, device, capsys):
