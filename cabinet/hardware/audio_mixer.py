@@ -5,6 +5,7 @@ even from another thread, and its audio thread waits for that lock each time an 
 starves a small buffer. ctypes lets go of the lock for every call and needs no callback.
 """
 
+import contextlib
 import ctypes
 import struct
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from cabinet.errors import CabinetError
 RATE = 44100
 BUFFER_SAMPLES = 512  # 12 ms: under a frame.
 
+_ALSA = "libasound.so.2"
 _FULL_VOLUME = 128
 _INIT_AUDIO = 0x10
 _INIT_EVENTS = 0x4000
@@ -64,7 +66,16 @@ def _load_library() -> ctypes.CDLL:
         ctypes.PyDLL(pygame.mixer.__file__).SDL_InitSubSystem(_INIT_EVENTS)
     except (ImportError, OSError, AttributeError) as error:
         raise MixerError(f"pygame has no SDL2_mixer 2.6 or later: {error}") from error
+    _silence_alsa(library)
     return library
+
+
+def _silence_alsa(library: ctypes.CDLL) -> None:
+    """With no sound card, ALSA would write eight lines into the log at every try."""
+    with contextlib.suppress(AttributeError, OSError):  # This SDL was built without ALSA.
+        alsa = library if hasattr(library, "snd_lib_error_set_handler") else ctypes.CDLL(_ALSA)
+        # Any harmless C function will do, and one in Python would need the interpreter lock.
+        alsa.snd_lib_error_set_handler(ctypes.CDLL(None).getpid)
 
 
 class Mixer:
