@@ -1,0 +1,18 @@
+import re
+
+import pytest
+
+from tests.manual.tables import DOCS, PAGES, up_to_date
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_manuals_tables_are_true_to_the_code(page):
+    assert (DOCS / page).read_text() == up_to_date(page), "run `make pictures`"
+
+
+@pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))], ids=lambda page: page.name
+)
+def test_every_link_and_picture_is_there(page):
+    targets = re.findall(r"\]\(([^):#]+)[)#]", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
