@@ -143,7 +143,7 @@ class Director:
             log.exception(failed.name, error)
             self._context.records.fault("error", f"In {failed.name}: {error!r}")
         try:
-            if isinstance(failed, GameScene):
+            if isinstance(failed, GameScene) and failed.game.is_open:
                 failed.game.note_failure()
                 self.scene = Resume(self._context, failed.game)
             else:

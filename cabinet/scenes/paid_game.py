@@ -31,6 +31,7 @@ class PaidGame:
         self.unsigned = unsigned
         self._failures = failures
         self._reported: set[int] = set()
+        self.is_open = True
         self.rewind()
 
     @property
@@ -69,15 +70,18 @@ class PaidGame:
 
     def finish(self) -> Future[list[Placing]]:
         """Close the game as it stands, keeping its scores."""
+        replay = self._recorder.snapshot(self.session)
         for side in self.session.people:
             self._report(side)
-        return self._records.finish_game(self._play, self._recorder.snapshot(self.session))
+        self.is_open = False
+        return self._records.finish_game(self._play, replay)
 
     def note_failure(self) -> None:
         self._failures += 1
         self._records.note_failure(self._play)
 
     def refund(self, reason: str) -> None:
+        self.is_open = False
         refund(self._records, self._play, reason)
 
     def _report(self, side: int) -> None:

@@ -7,6 +7,7 @@ import pytest
 
 from cabinet.rehearsal.visitors import Players, pay_and_start
 from cabinet.view.screens.play import PlayScreen
+from cabinet.view.screens.result import ResultScreen
 from cabinet.view.screens.select import SelectScreen
 from cabinet.view.screens.title import TitleScreen
 from engine import replay
@@ -110,6 +111,16 @@ def test_a_play_screen_that_cannot_open_does_not_swallow_the_credit(cabinet, bre
     rig.press("p1_start", "p1_start", "p1_start")
     rig.run_until("title", seconds=10)
     assert rig.state.credits == 1
+
+
+def test_an_error_after_the_game_keeps_its_score_and_refunds_nothing(cabinet, breaks, journal):
+    rig = cabinet()
+    pay_and_start(rig)
+    score_some_points(rig)
+    breaks(ResultScreen, "__init__", times=9)
+    lose_quickly(rig, until="attract")
+    assert (books(rig).credits_refunded, len(rig.state.high_scores["stars", "solo"])) == (0, 1)
+    assert "resume" not in journal.scenes()
 
 
 def test_an_error_while_paying_still_gives_the_game(cabinet, breaks):
