@@ -13,7 +13,7 @@ from cabinet.rehearsal.visitors import (
 from cabinet.scenes.attract import Attract
 from cabinet.scenes.scene import SECOND
 from cabinet.scenes.service.qr_code import QrCode
-from engine.session import Session
+from engine.session import ROUND_OVER, Session
 
 
 def tour(rig: Rig, album: Album) -> None:
@@ -44,13 +44,13 @@ def _two_players(rig: Rig, album: Album) -> None:
 def _show_game(rig: Rig, album: Album, session: Session) -> None:
     name = f"{session.setup.game}-{session.setup.mode}"
     players = Players(rig, (7, 6))
-    players.play(
-        until=lambda: session.ticks >= 25 * SECOND and (session.attacks or name != "hex-versus")
-    )
+    players.play(until=lambda: session.ticks >= 15 * SECOND)
+    if name == "hex-versus":
+        players.play(until=lambda: session.attacks)
     rig.run(0.8)
     album.take(rig, name)
     if session.fighting:
-        players.play(until=lambda: any(session.points))
+        players.play(until=lambda: session.phase == ROUND_OVER)
         rig.run(1.5)
         album.take(rig, f"{name}-round")
         players.play()
@@ -69,7 +69,7 @@ def _ladder(rig: Rig, album: Album) -> None:
     rig.hold("p1_down")
     rig.run_until("continue")
     rig.hold("p1_down", False)
-    rig.run(2)
+    rig.run(2.5)
     album.take(rig, "continue")
     sign_and_leave(rig)
 

@@ -60,7 +60,7 @@ class Cashier:
             return "PRESS START"
         if self.alert:
             return ""
-        return "INSERT MORE COINS" if self._records.state.part_paid else "INSERT COIN"
+        return "INSERT MORE" if self._records.state.part_paid else "INSERT COIN"
 
     @property
     def alert(self) -> str:

@@ -64,13 +64,12 @@ class ServiceView:
             self.stage.canvas.fill(palette.GOLD, (LEFT - 8, y - 4, 4, ROW))
         self.text(label, LEFT, y, palette.WHITE if chosen else palette.GREY)
         value = clip(value, COLUMNS - len(label) - 5)
-        if adjustable:
-            value = f"< {value} >" if chosen else f"{value}  "
+        value = f"< {value} >" if chosen and adjustable else value and f"{value}  "
         self.text(value, RIGHT, y, palette.GOLD if chosen else palette.CYAN, "right")
 
     def table(self, heading: Sequence[str], rows: Sequence[Sequence[object]], y: int) -> int:
         """The first column is set left, and the others right."""
-        width = 130 if len(heading) <= 3 else 90
+        width = 130 if len(heading) <= 3 else 100
         for number, row in enumerate([heading, *rows][: (BOTTOM - y) // LINE]):
             if number % 2:
                 self.stage.canvas.fill(palette.PANEL, (LEFT - 8, y - 2, RIGHT - LEFT + 16, LINE))

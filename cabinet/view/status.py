@@ -1,4 +1,4 @@
-"""The line at the foot of every screen: the price on the left, the credits on the right."""
+"""The line at the foot of every screen: the price, a prompt and the credits."""
 
 from cabinet.view import palette, trim
 from cabinet.view.layout import CENTRE, HEIGHT, NORMAL, SMALL, STATUS
@@ -9,7 +9,6 @@ from cabinet.view.stage import Stage
 _DRIFT, _DRIFT_TICKS = 12, 2400
 _ALERT_RED = (170, 16, 44)
 _POP_TICKS = 32
-_PROMPT_TICKS = 120
 
 
 class StatusBar:
@@ -38,18 +37,20 @@ class StatusBar:
         inset = _DRIFT + round(wave(self._age, _DRIFT_TICKS, _DRIFT))
         y = STATUS.centery + 1 + round(wave(self._age, _DRIFT_TICKS / 3.3, 1.4))
         right = self._draw_credits(credits_text(credits, part, free_play), inset, y)
-        words, colour = "" if free_play and price == "FREE PLAY" else price, palette.CYAN
-        if alert:
-            words, colour = alert, palette.WHITE
-        elif prompt and (not words or self._age // _PROMPT_TICKS % 2):
-            words, colour = prompt, trim.beckoning(stage, self._age)
-        if words:
-            # The size must not change as the words drift.
-            size = stage.fitting(words, right + inset - STATUS.left - 4 * _DRIFT - 8, NORMAL)
+        # Sizes come from the narrowest gap, so that they do not change as the words drift.
+        left, room = STATUS.left + inset, right + inset - STATUS.left - 4 * _DRIFT - 8
+        prompt = "" if alert else prompt
+        if words := alert or ("" if free_play else price):
+            size = SMALL if prompt else stage.fitting(words, room, NORMAL)
             width = stage.text_width(words, size)
             if alert:
-                stage.canvas.fill(_ALERT_RED, (STATUS.left + inset - 4, y - 12, width + 8, 22))
-            stage.shout(words, STATUS.left + inset + width // 2, y, size, colour)
+                stage.canvas.fill(_ALERT_RED, (left - 4, y - 12, width + 8, 22))
+            stage.shout(words, left + width // 2, y, size, palette.WHITE if alert else palette.CYAN)
+            left, room = left + width, room - width
+        if prompt and stage.text_width(prompt, SMALL) <= room:
+            x = (left + right) // 2 + (inset - _DRIFT) // 2
+            size = stage.fitting(prompt, room, NORMAL)
+            stage.shout(prompt, x, y, size, trim.beckoning(stage, self._age))
         if keys:
             stage.shout(keys, CENTRE + (inset - _DRIFT) // 2, HEIGHT - 8, SMALL, palette.GREY)
 

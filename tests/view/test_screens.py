@@ -103,6 +103,10 @@ def test_each_lesson_does_what_it_teaches_in_the_time_it_has(game, lesson, chain
         ((0, "1/2", False, "2 COINS 1 CREDIT", 0), ["CREDITS 1/2", "2 COINS 1 CREDIT"]),
         ((3, "", True, "FREE PLAY", 0), ["FREE PLAY"]),
         ((0, "", False, "1 COIN 1 CREDIT", 0, "NO COINS", "5"), ["CREDITS 0", "NO COINS", "5"]),
+        (
+            (0, "", False, "2 COINS 1 CREDIT", 0, "", "", "INSERT COIN"),
+            ["CREDITS 0", "2 COINS 1 CREDIT", "INSERT COIN"],
+        ),
     ],
 )
 def test_the_status_bar_shows_credits_and_the_price_or_an_alert(arguments, expected):

@@ -19,7 +19,7 @@ def paint() -> dict[str, Image.Image]:
         sprites[f"ceiling/hex/{side}"] = _ceiling(colour, 88)
         for size in range(5):
             for frame in range(3):
-                sprites[f"energy/{side}/{size}/{frame}"] = _energy(colour, 12 + size * 6, frame)
+                sprites[f"energy/{side}/{size}/{frame}"] = _energy(colour, 22 + size * 5, frame)
     for kind, colour in enumerate((*PIECES, SILVER)):
         for frame in range(6):
             sprites[f"burst/{kind}/{frame}"] = _burst(colour, frame / 5)

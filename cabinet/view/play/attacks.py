@@ -3,8 +3,8 @@
 import math
 
 from cabinet.view import palette
-from cabinet.view.layout import LARGE, NORMAL, SMALL
-from cabinet.view.motion import ease, share
+from cabinet.view.layout import LARGE, NORMAL
+from cabinet.view.motion import ease, share, wave
 from cabinet.view.play.effects import Effects
 from cabinet.view.play.panels import CARDS
 from cabinet.view.stage import Stage
@@ -14,7 +14,8 @@ from engine.session import PLAY, Session
 
 # The least attack, in pieces of garbage, for each larger ball.
 _SIZES = (2, 6, 15, 36)
-_ENDS = (168, 472)
+_ENDS = (136, 504)
+_TAIL = 4  # Sparks, each smaller than the last.
 _HANDS: tuple[tuple[float, float], ...] = (
     (CARDS[0].right - 34, CARDS[0].top + 50),
     (CARDS[1].left + 34, CARDS[1].top + 50),
@@ -26,7 +27,7 @@ _BOLT_TICKS = 20
 
 def lane(position: float) -> tuple[float, float]:
     """A point on the path that all attacks share, from 0 over side 0 to 1 over side 1."""
-    return _ENDS[0] + (_ENDS[1] - _ENDS[0]) * position, 44 - 8 * math.sin(position * math.pi)
+    return _ENDS[0] + (_ENDS[1] - _ENDS[0]) * position, 50 - 8 * math.sin(position * math.pi)
 
 
 def draw_energy(stage: Stage, side: int, garbage: int, x: float, y: float, age: int) -> None:
@@ -70,13 +71,15 @@ class AttackView:
                 x, y = x + (to_x - x) * gone * gone, y + (to_y - y) * gone
                 draw_energy(stage, side, amount, x, y, age)
         for attack in session.attacks:
-            for behind in (2, 1, 0):
-                x, y = self._place(attack.side, attack.age - 7 * (behind + 1), attack.ticks)
-                x -= (14 + 8 * behind) * (-1 if attack.side else 1)
-                stage.put(f"spark/{_SPARK_COLOURS[attack.side]}/{behind}", x, y)
-            x, y = self._place(attack.side, attack.age, attack.ticks)
-            draw_energy(stage, attack.side, attack.amount // rate, x, y, age)
-            stage.shout(str(attack.amount), x, y + 1, SMALL, palette.GOLD)
+            side = attack.side
+            for behind in range(_TAIL, 0, -1):
+                x, y = self._place(side, attack.age - 4 * behind, attack.ticks)
+                x -= (14 + 13 * behind) * (-1 if side else 1)
+                y += 0 if stage.calm else wave(age - 7 * behind, 28, 2 * behind)
+                stage.put(f"spark/{_SPARK_COLOURS[side]}/{max(0, behind - 2)}", x, y)
+            x, y = self._place(side, attack.age, attack.ticks)
+            draw_energy(stage, side, attack.amount // rate, x, y, age)
+            stage.shout(str(attack.amount), x, y + 1, NORMAL, palette.WHITE)
 
     def _place(self, side: int, age: int, ticks: int) -> tuple[float, float]:
         """An attack leaps from the thrower's hand to where the rules say that it is."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pygame import Rect
 
 from cabinet.view import backdrop, cast, palette, trim
-from cabinet.view.layout import CENTRE, LARGE, NORMAL, WELL_SIZE, WELL_TOP
+from cabinet.view.layout import CENTRE, NORMAL, WELL_SIZE, WELL_TOP
 from cabinet.view.motion import wave
 from cabinet.view.play import banners
 from cabinet.view.play.actor import Actor
@@ -69,9 +69,7 @@ class PlayScreen:
         self._effects.draw()
         banners.draw_banner(stage, session)
         if self._caption:
-            x, y = CENTRE + wave(age, 600, 60), 124 + wave(age, 170, 6)
-            size = stage.fitting(self._caption, 440, LARGE)
-            stage.shout(self._caption, x, y, size, trim.beckoning(stage, age))
+            self._draw_caption()
 
     def draw_countdown(self, ticks_left: int) -> None:
         """Count down into a resumed game, leaving the fields in view."""
@@ -81,6 +79,14 @@ class PlayScreen:
         stage.panel((x - 78, 220, 156, 200), palette.GOLD)
         stage.shout("GET READY", x, 246, NORMAL, palette.WHITE)
         trim.big_number(stage, seconds + 1, x, 340, TICKS_PER_SECOND - 1 - part)
+
+    def _draw_caption(self) -> None:
+        """On a plate of its own, since it must be read over whatever the game puts there."""
+        stage, age = self._stage, self._age
+        plate = Rect(0, 0, stage.text_width(self._caption, NORMAL) + 24, 34)
+        plate.center = round(CENTRE + wave(age, 600, 60)), round(168 + wave(age, 170, 6))
+        stage.panel(plate, palette.GOLD)
+        stage.shout(self._caption, *plate.center, NORMAL, trim.beckoning(stage, age))
 
     def _begin_round(self) -> None:
         session = self._session
