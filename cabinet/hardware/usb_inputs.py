@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cabinet import log
+from cabinet.hardware import machine
 from cabinet.hardware.switches import Edge
 
 INPUT_FOLDER = Path("/dev/input")
@@ -22,6 +23,7 @@ KEY_EVENT, AXIS_EVENT = 1, 3
 _FIRST_JOYSTICK_BUTTON = 256
 _AUTO_REPEAT = 2
 _GET_PLACE, _GET_AXIS, _GRAB = 0x80804507, 0x80184540, 0x40044590
+_PLUG_IN_BUSES = ("0003", "0005", "")  # USB, Bluetooth, or unknown.
 _SCAN_SECONDS = 0.5
 
 
@@ -33,6 +35,11 @@ def without_place(wire: str) -> str:
 def is_keyboard_key(wire: str) -> bool:
     kind, code = wire.split()[-2:]
     return kind == "key" and int(code) < _FIRST_JOYSTICK_BUTTON
+
+
+def _is_plug_in(path: Path) -> bool:
+    """A Pi 5's power button and a television's remote are event devices too, and not ours."""
+    return machine.read(f"sys/class/input/{path.name}/device/id/bustype") in _PLUG_IN_BUSES
 
 
 class _Device:
@@ -113,7 +120,7 @@ class UsbInputs:
 
     def _scan(self) -> None:
         for path in INPUT_FOLDER.glob("event*"):
-            if path not in self._devices:
+            if path not in self._devices and _is_plug_in(path):
                 with contextlib.suppress(OSError):  # udev may not have let us in yet.
                     self._devices[path] = _Device(path, self.grab)
                     log.event("usb", state="plugged", place=self._devices[path].place)

@@ -94,7 +94,8 @@ def words(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def own_input_devices(monkeypatch, tmp_path):
-    """Never listen to the real keyboard of the machine that runs the tests."""
+def own_devices(monkeypatch, tmp_path):
+    """Never use the real keyboard or screen of the machine that runs the tests."""
     (tmp_path / "input").mkdir()
     monkeypatch.setattr("cabinet.hardware.usb_inputs.INPUT_FOLDER", tmp_path / "input")
+    monkeypatch.setattr("cabinet.hardware.machine.ROOT", tmp_path / "machine")
