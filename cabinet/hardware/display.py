@@ -1,6 +1,5 @@
 """Opens the video output that the settings ask for, and never an unseen one by accident."""
 
-import functools
 import os
 import time
 
@@ -24,6 +23,8 @@ from cabinet.settings.table import DisplaySettings
 __all__ = ["CANVAS_SIZE", "Display", "DisplayUnavailable", "open_display"]
 
 _DESKTOP_DRIVERS = ("x11", "wayland", "cocoa")
+# A wait for a monitor tries each second, and may last all night.
+_logged_problems: set[str] = set()
 
 
 def open_display(settings: DisplaySettings) -> Display:
@@ -39,15 +40,14 @@ def open_display(settings: DisplaySettings) -> Display:
             pygame.display.quit()
             problems.append(f"{kind}: {error}")
         else:
-            _log_change(kind, "; ".join(problems))
+            _logged_problems.clear()
+            log.event("display", output=kind, **({"problem": problems[0]} if problems else {}))
             return display
-    _log_change("", "; ".join(problems))
-    raise DisplayUnavailable("; ".join(problems))
-
-
-@functools.lru_cache(maxsize=1)  # A wait for a monitor tries each second, and may last all night.
-def _log_change(output: str, problem: str) -> None:
-    log.event("display", **{k: v for k, v in (("output", output), ("problem", problem)) if v})
+    problem = "; ".join(problems)
+    if problem not in _logged_problems:
+        _logged_problems.add(problem)
+        log.event("display", problem=problem)
+    raise DisplayUnavailable(problem)
 
 
 class _SdlDisplay(Display):
