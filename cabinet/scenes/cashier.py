@@ -5,33 +5,10 @@ from cabinet.coins.reports import Coin
 from cabinet.hardware.panel import Panel
 from cabinet.hardware.switches import Inputs
 from cabinet.records.keeper import Records
+from cabinet.scenes.service_switch import ServiceSwitch
 from cabinet.settings.store import SettingsStore
-from engine.controls import TICKS_PER_SECOND
 
 TWO_PLAYER_MODES = ("versus", "duo")
-_FASTEST_FINGER_TICKS = 6
-_MOST_SERVICE_PRESSES = 10
-_QUIET_TICKS = 30 * TICKS_PER_SECOND
-
-
-class ServiceSwitch:
-    """Tells a finger from a chattering contact, which is too quick or goes on too long."""
-
-    def __init__(self) -> None:
-        self._since_press = _QUIET_TICKS
-        self._presses = 0
-
-    def earns_credit(self, pressed: bool) -> bool:
-        self._since_press += 1
-        if not pressed:
-            return False
-        gap, self._since_press = self._since_press, 0
-        self._presses = 1 if gap >= _QUIET_TICKS else self._presses + 1
-        return gap >= _FASTEST_FINGER_TICKS and self._presses <= _MOST_SERVICE_PRESSES
-
-    @property
-    def just_locked(self) -> bool:
-        return self._presses == _MOST_SERVICE_PRESSES + 1 and not self._since_press
 
 
 class Cashier:
@@ -74,6 +51,8 @@ class Cashier:
             return "DO NOT INSERT COINS"
         if self._acceptor.status.problem:
             return "COINS OUT OF ORDER"
+        if self._service_switch.says_locked:
+            return "SERVICE SWITCH LOCKED"
         return "CREDITS FULL" if state.credits >= money.max_credits else ""
 
     def tend_acceptor(self, *, in_service: bool = False, testing: bool = False) -> None:
@@ -88,10 +67,10 @@ class Cashier:
     def tick(self, inputs: Inputs, *, testing_switches: bool = False) -> None:
         if "coin" in inputs.pressed:
             self._records.add_coin(Coin(1, token=True), test=self._acceptor.testing)
-        if self._service_switch.earns_credit("service" in inputs.pressed and not testing_switches):
+        if self._service_switch.earns_credit("service" in inputs.held and not testing_switches):
             self._records.service_credit()
         elif self._service_switch.just_locked:
-            self._records.fault("switch", "The service switch is chattering, and is being ignored")
+            self._records.fault("switch", "The service switch may be chattering, so it is locked")
         state = self._records.state
         coins = state.coins_taken + state.test_coins_taken
         self.coin_arrived = coins > self._coins

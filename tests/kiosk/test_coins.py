@@ -97,14 +97,26 @@ def test_the_service_switch_gives_a_credit_a_press(cabinet):
     assert (books(rig).credits_service, rig.scene.name) == (3, "title")
 
 
-@pytest.mark.parametrize(("gap", "most"), [(0.02, 1), (0.3, 10), (5, 10)])
-def test_a_chattering_service_switch_cannot_mint_credits(cabinet, gap, most):
+@pytest.mark.parametrize(
+    ("milliseconds", "credits"),
+    [
+        pytest.param([20, 20] * 50, 1, id="fast chatter"),
+        pytest.param([60, 60] * 30, 1, id="slower chatter"),
+        pytest.param([150, 17] * 12, 1, id="held on a dirty contact"),
+        pytest.param([200, 20, 2, 400] * 3, 3, id="presses that rebound"),
+        pytest.param([20, 20] * 25 + [20, 3000, 100, 100], 2, id="a press after chatter"),
+        pytest.param([100, 4000] * 25, 10, id="chatter at a finger's pace"),
+        pytest.param([100, 200] * 11 + [100, 16000, 100, 100], 11, id="the lock lets go"),
+    ],
+)
+def test_a_chattering_service_switch_cannot_mint_credits(cabinet, milliseconds, credits):
     rig = cabinet()
-    for _ in range(25):
-        rig.press("service")
-        rig.run(gap)
-    assert books(rig).credits_service == most
-    assert "chattering" in rig.backstage.records.faults().result()[0].detail
+    for number, span in enumerate(milliseconds):
+        rig.hold("service", number % 2 == 0)
+        for _ in range(round(span * 0.06)):
+            rig.tick()
+    assert books(rig).credits_service == credits
+    assert bool(rig.backstage.records.faults().result()) == (credits >= 10)
 
 
 def test_a_second_kiosk_on_the_same_folder_is_refused(cabinet):
