@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 
 from cabinet.errors import CabinetError
+from cabinet.settings.kinds import Whole
 from cabinet.settings.table import DEFAULTS, SECTIONS, TABLE, AcceptorSettings, Settings
 
 FORMAT_VERSION = 1
@@ -62,9 +63,8 @@ def read_value(key: str, typed: object) -> object:
     try:
         return kind.read(typed)
     except ValueError as error:
-        shown = _clip(json.dumps(typed, default=str))
         reason = f" ({error})" if str(error) else ""
-        raise SettingsError(f"{key} is {shown}{reason}; allowed: {kind.allowed}") from None
+        raise SettingsError(f"{key} is {_shown(typed)}{reason}; allowed: {kind.allowed}") from None
 
 
 def check_together(settings: Settings) -> None:
@@ -84,10 +84,12 @@ def _entries(document: Mapping[str, object]) -> Iterator[tuple[str, object]]:
 
 
 def _check_version(typed: object) -> None:
-    if str(typed).strip() not in (str(FORMAT_VERSION), f"{FORMAT_VERSION}.0"):
+    try:
+        Whole(1, FORMAT_VERSION).read(typed)
+    except ValueError:
         raise SettingsError(
-            f"version is {_clip(str(typed))}; this release reads version {FORMAT_VERSION}"
-        )
+            f"version is {_shown(typed)}; this release reads version {FORMAT_VERSION}"
+        ) from None
 
 
 def _unknown_key(key: str) -> str:
@@ -106,7 +108,10 @@ def _unknown_key(key: str) -> str:
     )
     if guesses:
         return f"unknown key {key}; did you mean {guesses[0]}?"
-    return f"unknown key {key}; `cabinet settings show` lists the keys"
+    section = key.partition(".")[0]
+    if names := [setting.name for setting in TABLE.values() if setting.section == section]:
+        return f"unknown key {key}; [{section}] has {', '.join(names)}"
+    return f"unknown key {key}; the sections are {', '.join(SECTIONS)}"
 
 
 def _conflicts(settings: Settings) -> Iterator[tuple[str, str]]:
@@ -172,6 +177,13 @@ def _syntax_problem(text: str, source: str, error: ValueError) -> str:
     if reason.startswith("Cannot overwrite"):
         reason = "this key is set twice"
     return f"{source}, line {number}: cannot read {line!r}: {_clip(reason)}"
+
+
+def _shown(typed: object) -> str:
+    try:
+        return _clip(json.dumps(typed, default=str))
+    except (ValueError, RecursionError):
+        return "too large to show"
 
 
 def _clip(text: str) -> str:

@@ -9,8 +9,6 @@ from cabinet.settings import typing_slips
 from cabinet.settings.checking import SettingsError, parse
 from cabinet.settings.table import DEFAULTS, Settings
 
-__all__ = ["SettingsError", "load", "load_or_last_good", "read_text", "remember_good"]
-
 MAX_BYTES = 1_000_000
 _LAST_GOOD = "last-good.toml"
 
@@ -37,10 +35,20 @@ def load(path: Path) -> Settings:
     return parse(typing_slips.mend(read_text(path)), str(path))
 
 
+def load_in_use(config: Path, state: Path) -> Settings:
+    """As `load`, but a file that has vanished or been emptied is a fault, not the defaults."""
+    text = read_text(config)
+    if not text.strip() and os.access(state / _LAST_GOOD, os.F_OK):
+        raise SettingsError(
+            f"{config}: is missing or empty, so the last good settings are in force"
+        )
+    return parse(typing_slips.mend(text), str(config))
+
+
 def load_or_last_good(config: Path, state: Path) -> tuple[Settings, str]:
     """The settings to run on, and what is wrong with the file (empty if nothing is)."""
     try:
-        return load(config), ""
+        return load_in_use(config, state), ""
     except SettingsError as error:
         problem = str(error)
     try:
@@ -55,5 +63,5 @@ def remember_good(config: Path, state: Path) -> None:
     with contextlib.suppress(SettingsError, OSError):
         text = read_text(config)
         parse(typing_slips.mend(text), str(config))
-        if not copy.exists() or copy.read_bytes() != text.encode():
+        if text.strip() and (not copy.exists() or copy.read_bytes() != text.encode()):
             write_atomically(copy, text.encode())

@@ -82,6 +82,7 @@ class Text:
             typed = str(typed)
         if not isinstance(typed, str) or not re.fullmatch(self.form, typed.strip()):
             raise ValueError
+        typed.encode()  # Raises for bytes from a terminal that is not UTF-8.
         return typed.strip()
 
 
@@ -95,6 +96,10 @@ class Pattern:
             re.compile(typed)
         except (re.error, OverflowError) as error:
             raise ValueError(error) from None
+        # Such as (\w+ ?)+, which can take minutes over one line and would freeze the picture.
+        if re.search(r"\)[+*{]", re.sub(r"\\.|\[[^\]]*\]", "x", typed)):
+            raise ValueError("a group may not be repeated")
+        typed.encode()
         return typed
 
 

@@ -87,7 +87,8 @@ class SettingsStore:
             editing.replace_whole(self._config, editing.commented_text(settings))
             self._replace_asked = False
         else:
-            files.load(self._config)  # Raises for a bad file, which is never overwritten unasked.
+            # This raises for a bad file, which is never overwritten unasked.
+            files.load_in_use(self._config, self._state)
             editing.update(self._config, saving)
         with self._changing:
             for key, value in saving.items():
@@ -100,7 +101,7 @@ class SettingsStore:
             return
         self._seen = signature
         try:
-            loaded = files.load(self._config)
+            loaded = files.load_in_use(self._config, self._state)
         except SettingsError as error:
             self.file_problem = str(error)
             log.event("settings", state="bad", problem=error)

@@ -111,6 +111,10 @@ def test_a_file_as_people_save_it_reads_and_edits_like_a_clean_one(config, comma
         ('[acceptor]\nprotocol = "pulse"', ["pins.pulse"]),
         ('[acceptor]\npattern = "("', ["acceptor.pattern", "regular expression"]),
         ("[money]\nmax_credits = 1", ["money.max_credits", "versus_credits"]),
+        ("[acceptor]\npattern = '(\\w+ ?)+'", ["acceptor.pattern", "repeated"]),
+        ("[sound]\nvolume = 0x" + "f" * 5000, ["sound.volume", "0 to 10"]),
+        ("[money]\nfree_play" + ".a" * 1500 + " = 1", ["money.free_play"]),
+        ("[sound]\nzzz = 1", ["volume, demo_sound"]),
         ("version = 2", ["version 1"]),
         ("[money\n", ["line 1"]),
         ("a = " + "[" * 5000, ["nested"]),
@@ -141,7 +145,14 @@ def test_set_changes_one_value_and_nothing_else(config, command):
 
 
 @pytest.mark.parametrize(
-    "words", [("money.free_play", "maybe"), ("pins.p1_a", "4"), ("no.such", "1"), ("sound.volume",)]
+    "words",
+    [
+        ("money.free_play", "maybe"),
+        ("pins.p1_a", "4"),
+        ("no.such", "1"),
+        ("sound.volume",),
+        ("cabinet.name", "caf\udce9"),
+    ],
 )
 def test_a_refused_set_leaves_the_file_alone(config, command, words):
     config.write_text(CLEAN)

@@ -1,5 +1,7 @@
 """The running kiosk's view of the file."""
 
+from pathlib import Path
+
 import pytest
 
 from cabinet.settings import files
@@ -53,3 +55,13 @@ def test_a_bad_file_at_boot_gives_the_last_good_settings(store, config, tmp_path
     settings, problem = files.load_or_last_good(config, tmp_path / "state")
     assert (settings.sound.volume, "line 1" in problem) == (3, True)
     assert files.load_or_last_good(config, tmp_path / "elsewhere")[0].sound.volume == 7
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_text("")])
+def test_a_file_that_vanishes_does_not_bring_back_the_defaults(store, config, tmp_path, lose):
+    store.change({"sound.volume": 4})
+    store.sync()
+    lose(config)
+    store.sync()
+    assert (store.current.sound.volume, "missing" in store.problem) == (4, True)
+    assert files.load_or_last_good(config, tmp_path / "state")[0].sound.volume == 4
