@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from cabinet import log
 from cabinet.coins.reports import Coin
 from cabinet.records import pricing
 from cabinet.records.ledger import NOTHING, Amounts, Entry, Ledger
@@ -133,6 +134,7 @@ class Books:
     def log_fault(self, kind: str, detail: str) -> None:
         """A repeat of the latest fault is counted, so that it cannot push the others out."""
         kind, detail = _one_line(kind), _one_line(detail)
+        log.event("fault", kind=kind, detail=detail)
         latest = max(self.faults.rows.values(), default=None)
         if latest and (latest.kind, latest.detail) == (kind, detail):
             self.faults.put(latest._replace(at=self.now(), times=latest.times + 1))

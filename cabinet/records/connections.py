@@ -65,6 +65,16 @@ def prepare_writer(database: sqlite3.Connection) -> None:
     schema.upgrade(database, version)
 
 
+def fold_log(database: sqlite3.Connection, path: Path) -> None:
+    """Move the write-ahead log into the database, unless a reader is in the way."""
+    if size_of(path.with_name(f"{path.name}-wal")):
+        database.execute("PRAGMA busy_timeout = 0")
+        try:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        finally:
+            database.execute(f"PRAGMA busy_timeout = {round(_BUSY_SECONDS * 1000)}")
+
+
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
     """One consistent read-only view, which neither waits for the kiosk nor holds it up."""

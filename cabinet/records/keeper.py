@@ -194,6 +194,8 @@ class Records:
     def _do_chores(self) -> None:
         self._store.retry()
         self._store.tend_backups(idle=self.idle)
+        if self.idle:
+            self._store.fold_log()
 
     def _catch_up(self, seconds: float | None) -> None:
         self._store.retry()

@@ -59,6 +59,12 @@ class Store:
         self.books.next_id("boots")
         self.commit()
 
+    def fold_log(self) -> None:
+        """SQLite drops a damaged log without a word, whereas a damaged database is noticed."""
+        if self._writer and not self._job:
+            with contextlib.suppress(*connections.FAILURES):  # The next write meets it again.
+                connections.fold_log(self._writer, self._folder.database)
+
     def tend_backups(self, *, idle: bool) -> None:
         self._await_backup(0)
         self._start_backup(idle=idle, eager=False)

@@ -3,6 +3,7 @@ import random
 import shutil
 import sqlite3
 import threading
+import time
 from contextlib import closing
 
 import pytest
@@ -274,3 +275,15 @@ def test_on_a_small_disk_old_backups_give_way_and_coins_are_still_welcome(boot, 
     records.flush()
     assert reasons(state) == ["collection", "boot", "daily"]
     assert records.state.storable
+
+
+def test_an_idle_cabinet_keeps_no_coin_in_the_log_alone(boot, state, tmp_path):
+    records = boot(PRICE)
+    insert(records, 50, 50, 50)
+    records.idle = True
+    deadline = time.monotonic() + 60
+    while (state / "records.db-wal").stat().st_size and time.monotonic() < deadline:
+        time.sleep(0.05)
+    (tmp_path / "no log").mkdir()
+    shutil.copy(state / "records.db", tmp_path / "no log")
+    assert reader.read_audit(tmp_path / "no log", "").all_time.coins == 3
