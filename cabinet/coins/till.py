@@ -108,7 +108,9 @@ class Till:
             self._show(last_fault=event)
             if admitted := self._limit.admit(event, self.clock()):
                 faults.append(admitted)
-        report = Report(tuple(coins), tuple(faults), checkpoint, self._testing)
+        # What a device reports before it is online was put in earlier, by a player.
+        test = self._testing and self.status.online
+        report = Report(tuple(coins), tuple(faults), checkpoint, test)
         if coins and checkpoint is None:
             # The device will not tell of these again, so they must outlive an exception.
             self._unsent.append(report)

@@ -212,6 +212,16 @@ def test_coins_are_refused_and_welcomed_again_without_going_offline():
     assert bench.run(0.06).device.accepting
 
 
+def test_the_coin_test_does_not_take_a_coin_that_a_player_left_in_the_buffer():
+    bench = Bench().run()
+    assert bench.device.insert(100)
+    bench.restart_host()
+    bench.till.allow(coins=True, testing=True)
+    bench.run().pay(50)
+    paid = [(report.coins[0].value, report.test) for report in bench.books.reports if report.coins]
+    assert paid == [(100, False), (50, True)]
+
+
 def test_finishing_shuts_the_gate_and_collects_a_coin_in_flight():
     bench = Bench().run()
     bench.on_request = lambda raw: raw[3] == Header.SET_MASTER and bench.device.let_through(1)
