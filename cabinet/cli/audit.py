@@ -37,6 +37,8 @@ def run(arguments: argparse.Namespace) -> int:
     if problem:  # The settings give only the cabinet's name.
         print(f"cabinet: warning: {problem}", file=sys.stderr)
     audit = reader.read_audit(arguments.state, cabinet_name(settings))
+    if not arguments.state.exists():
+        print(f"cabinet: warning: there is no {arguments.state}, so all is zero", file=sys.stderr)
     text = (arguments.export or exports.as_text)(audit)
     if arguments.output:
         _write(arguments.output, text)

@@ -1,12 +1,14 @@
 """`cabinet run`: the kiosk."""
 
 import argparse
+import os
 import signal
 import sys
 import threading
 from contextlib import closing
 
 from cabinet.cli.options import add_places
+from cabinet.errors import CabinetError
 
 # How long a worker thread may keep the frame loop from the interpreter.
 _THREAD_TURN_SECONDS = 0.001
@@ -17,6 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if os.path.isfile(arguments.state):  # noqa: PTH113 (pathlib raises for a closed folder)
+        raise CabinetError(f"--state must be a folder, and {arguments.state} is a file")
     stopping = threading.Event()
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGTERM, signal.SIGINT):

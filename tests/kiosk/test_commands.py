@@ -49,6 +49,11 @@ def test_the_bare_command_takes_a_coin_and_stops_cleanly_on_sigterm(tmp_path, ca
     assert kiosk.returncode == 0
 
 
+def test_a_file_given_as_the_state_folder_is_refused(capsys):
+    assert main(["run", "--state", __file__]) == 2
+    assert "must be a folder" in capsys.readouterr().err
+
+
 def test_the_tour_shows_every_scene_and_service_page(tmp_path, capsys):
     assert main(["demo", "--out", str(tmp_path / "out"), "--tour"]) == 0
     out, log = capsys.readouterr()
