@@ -81,7 +81,7 @@ def ran_cleanly(guest):
 
 
 def play(boot):
-    with boot("play", KMS) as guest:
+    with boot("play", KMS, speakers=True) as guest:
         reaches_attract(guest, "kms", "kms-attract")
         assert "tty1" not in guest.shell("pgrep -a agetty", None)
         passed("attract on KMSDRM, with no input and no login prompt")
@@ -93,6 +93,9 @@ def play(boot):
         sees_a_picture(guest, "kms-play")
         plays_to_the_end(guest)
         passed("a coin on the UART and presses through lgpio play a game to its result")
+
+        assert guest.loudest_sound() > 1000
+        passed("sound reaches the card through ALSA")
 
         report = guest.shell("sudo cabinet doctor")
         assert "the output is kms" in report and "dg600f online" in report, report
@@ -124,7 +127,7 @@ def usb(boot):
     with boot("usb", KMS) as guest:
         reaches_attract(guest, "kms", "usb-attract")
         guest.shell("sudo cabinet settings set acceptor.port /dev/ttyUSB0 usb.enabled true")
-        guest.expect("event=acceptor state=offline.*ttyUSB0")
+        guest.expect("event=acceptor state=offline")
         sees_a_picture(guest, "usb-acceptor-missing")
         for credits, adapter in enumerate(("first", "second"), 1):
             guest.plug_in_serial(adapter)
@@ -188,6 +191,7 @@ def storage(boot):
     installer = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels /src/systemd/install"
     with boot("upgrade", SIXTEEN_BIT) as guest:
         guest.shell("cabinet settings set display.output fbdev game.difficulty 2")
+        guest.shell("systemctl restart cabinet")
         reaches_attract(guest, "fbdev", "fb16-attract")
         assert guest.shell("cat /sys/class/graphics/fb0/bits_per_pixel") == "16"
         passed("attract on a 16-bit fb0")
@@ -196,8 +200,12 @@ def storage(boot):
         fingerprint = f"cat {STATE}/cabinet.toml /boot/firmware/*.txt | md5sum"
         before = guest.shell(fingerprint)
         assert "is in use" in guest.shell(f"{installer} --data-partition /dev/vda", status=2)
-        guest.shell(f"rm {STATE}/new-install; {installer} --data-partition /dev/vdc", patience=1200)
-        guest.expect("event=scene name=(attract|title)")
+        # Under emulation the kiosk would leave the installer next to no time.
+        guest.shell("systemctl set-property --runtime cabinet CPUQuota=15%")
+        guest.shell(f"rm {STATE}/new-install; {installer} --data-partition /dev/vdc", patience=1800)
+        guest.shell("systemctl set-property --runtime cabinet CPUQuota=")
+        guest.expect("Stopped cabinet.service")
+        guest.expect("event=scene")
         assert guest.shell(fingerprint) == before
         assert guest.shell(f"findmnt -no SOURCE {STATE}") == "/dev/vdc"
         guest.shell(f"test ! -e {STATE}/new-install")

@@ -33,7 +33,7 @@ def _pull_file(switch):
 class Guest:
     """Leaving the `with` block pulls the plug."""
 
-    def __init__(self, card, results, name, video, boot_options="", disks=DISKS):
+    def __init__(self, card, results, name, video, boot_options="", disks=DISKS, speakers=False):
         self._results = results
         self._journal = results / f"{name}.log"
         self._journal.write_text("")
@@ -46,6 +46,10 @@ class Guest:
         command += ["-display", "none", "-vga", "none", "-device", video, "-device", "qemu-xhci"]
         command += ["-kernel", card / "kernel", "-initrd", card / "initrd"]
         command += ["-append", f"{options} {boot_options}"]
+        self._sound = results / f"{name}.wav"
+        if speakers:
+            command += ["-audiodev", f"wav,id=speakers,path={self._sound}"]
+            command += ["-device", "intel-hda", "-device", "hda-output,audiodev=speakers"]
         for disk in disks:
             command += ["-drive", f"file={card / disk},format=raw,if=virtio"]
         command += ["-serial", f"file:{self._journal}"]
@@ -154,6 +158,11 @@ class Guest:
         self.qmp("chardev-add", id=name, backend=backend)
         self._link(name)
         self.qmp("device_add", driver="usb-serial", id=name, chardev=name, serial="ACCEPTOR")
+
+    def loudest_sound(self):
+        """Of 32767. The recording is unfinished, so its header is skipped, not read."""
+        samples = self._sound.read_bytes()[44:]
+        return max(memoryview(samples[: len(samples) // 2 * 2]).cast("h"), default=0)
 
     def look(self, name):
         """Save what is on the monitor, and return it."""
