@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
 from cabinet.bench.figure import Figure
 from cabinet.errors import CabinetError
@@ -32,8 +33,9 @@ def measure(folder: Path, hours: float) -> Iterator[Figure]:
         raise CabinetError(f"the memory run failed: {child.stderr[-2000:]}")
     peak, resident = json.loads(child.stdout)
     yield Figure(f"peak memory over {hours:g} simulated hours", peak, "MB", 80)
-    growth = resident[-1] - resident[len(resident) // 2]
-    yield Figure("memory growth in the second half of them", growth, "MB", 1)
+    quarter = max(1, len(resident) // 4)
+    growth = fmean(resident[-quarter:]) - fmean(resident[-3 * quarter :][:quarter])
+    yield Figure("memory growth, second quarter to last", growth, "MB", 1)
 
 
 def _megabytes(name: str) -> float:
@@ -50,7 +52,8 @@ def _simulate(folder: Path, hours: float) -> None:
             Players(rig).play()
             sign_and_leave(rig)
             rig.run(_ATTRACT_SECONDS)
-            resident.append(_megabytes("VmRSS"))
+            # Not VmRSS, which falls whenever the kernel drops pages of a library.
+            resident.append(_megabytes("RssAnon"))
     print(json.dumps([_megabytes("VmHWM"), resident]))
 
 
