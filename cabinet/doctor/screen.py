@@ -119,6 +119,8 @@ def check_sound(subject: Subject) -> Iterator[Finding]:
         problem = _try_sound(subject.settings.sound.device)
     if problem not in ("", "none"):
         cure = f"aplay -l; {subject.set_command('sound.device NAME')}   # or use the service menu"
+        if not _loads("libasound.so.2"):
+            cure = "sudo apt install alsa-utils"
         yield warning(problem, cure)
     else:
         yield fine("the kiosk has logged no fault" if subject.running else "an output opens")

@@ -127,7 +127,8 @@ def usb(boot):
     with boot("usb", KMS) as guest:
         reaches_attract(guest, "kms", "usb-attract")
         guest.shell("sudo cabinet settings set acceptor.port /dev/ttyUSB0 usb.enabled true")
-        guest.expect("event=acceptor state=offline")
+        guest.expect("event=acceptor state=offline.*ttyUSB0")
+        assert "there is no /dev/ttyUSB0" in guest.shell("sudo cabinet doctor", status=1)
         sees_a_picture(guest, "usb-acceptor-missing")
         for credits, adapter in enumerate(("first", "second"), 1):
             guest.plug_in_serial(adapter)
@@ -172,13 +173,20 @@ def monitor(boot):
         _has_width(sees_a_picture(guest, "wide-kms"), 4 / 3)
         passed("with the monitor off it takes coins, outwaits the start time-out, then comes up")
 
+    with boot("shapes", WIDE_KMS) as guest:
+        guest.expect("event=scene")
         for output, rotate, shape in (("kms", 90, 3 / 4), ("fbdev", 0, 4 / 3)):
             guest.shell(f"cabinet settings set display.output {output} display.rotate {rotate}")
             guest.expect(f"event=display output={output}")
             _has_width(sees_a_picture(guest, f"wide-{output}-{rotate}"), shape)
         assert guest.shell("cat /sys/class/graphics/fb0/bits_per_pixel") == "32"
+        guest.shell("cabinet settings set display.output auto")
         ran_cleanly(guest)
         passed("the right shape on a wide mode: KMS, KMS turned, and a 32-bit fb0")
+
+    with boot("small", "virtio-vga,xres=480,yres=320") as guest:
+        _has_width(reaches_attract(guest, "kms", "small-kms"), 4 / 3)
+        passed("the whole picture on a panel smaller than the canvas")
 
 
 def _has_width(screen, shape):

@@ -10,7 +10,7 @@ from pathlib import Path
 # What a Lite card has before the installer runs. The installer must fetch the rest itself.
 _BASE_PACKAGES = (
     "systemd,systemd-sysv,udev,dbus,kmod,linux-image-amd64,initramfs-tools,"
-    "python3,sudo,procps,e2fsprogs,ca-certificates,overlayroot,dosfstools,mtools"
+    "python3,sudo,procps,e2fsprogs,ca-certificates,overlayroot,busybox,dosfstools,mtools"
 )
 # How this machine reaches its package servers; lent to a chroot so that it does the same.
 _HOST_FILES = ("etc/resolv.conf", "etc/ssl/certs/ca-certificates.crt", "etc/pip.conf")
