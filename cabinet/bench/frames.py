@@ -3,10 +3,10 @@
 import gc
 import statistics
 import time
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 from unittest import mock
 
 from cabinet.bench.figure import Figure
@@ -20,6 +20,7 @@ from engine.session import Session
 _SETTINGS = {"game.difficulty": 8, "game.series_length": 3}
 _STRONGEST = (8, 8)
 _FRAMES_BETWEEN_REFERENCES = 100
+_FRAMES_BETWEEN_COLLECTIONS = 5000  # Left alone, a full one is too rare to be sure of seeing.
 _ATTRACT_SECONDS = 260  # The whole loop of both games, champions included.
 _SERVICE_PAGES = (
     ("DIP SWITCHES",),
@@ -33,19 +34,16 @@ _SERVICE_PAGES = (
 )
 
 
-class Timing(NamedTuple):
-    seconds: float
-    thinking: float  # The part of them that a CPU player took.
-
-
 class TimedRig(Rig):
     """Draws and times every frame: input, tick, CPU thinking and drawing, without the flip."""
 
     def start_timing(self) -> None:
         gc.freeze()  # As the kiosk does after its first frame.
         self.reference = ReferenceFrame()
-        self.timings: defaultdict[str, list[Timing]] = defaultdict(list)
-        self.thinking = 0.0
+        # Arrays, so that the garbage collector does not have the timings themselves to walk.
+        self.timings: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
+        self.thinking: defaultdict[str, float] = defaultdict(float)
+        self.thinking_now = 0.0
         self._frames = 0
 
     def frame(self) -> None:
@@ -53,20 +51,23 @@ class TimedRig(Rig):
             self.reference.sample()
         self._frames += 1
         self.advance_clock()
-        self.thinking = 0.0
+        self.thinking_now = 0.0
         seconds = seconds_for(self._work)
         self.kiosk.monitor.show()
         scene = self.scene
         area = scene.name if scene.name in ("attract", "service") else "between games"
         if isinstance(scene, Play):
             area = " ".join(scene.game.session.setup[:2])
-        self.timings[area].append(Timing(seconds, self.thinking))
+        self.timings[area].append(seconds)
+        self.thinking[area] += self.thinking_now
 
     tick = frame
 
     def _work(self) -> None:
         self.kiosk.advance(1)
         self.director.draw()
+        if self._frames % _FRAMES_BETWEEN_COLLECTIONS == 0:
+            gc.collect()
 
 
 def measure(folder: Path, seed: int) -> Iterator[Figure]:
@@ -75,14 +76,14 @@ def measure(folder: Path, seed: int) -> Iterator[Figure]:
     def timed_thinking(player: CpuPlayer, session: Session, side: int) -> int:
         began = time.thread_time()
         controls = think(player, session, side)
-        rig.thinking += time.thread_time() - began
+        rig.thinking_now += time.thread_time() - began
         return controls
 
     with TimedRig(folder, _SETTINGS, seed=seed) as rig:
         rig.start_timing()
         with mock.patch.object(CpuPlayer, "controls", timed_thinking):
             _use_the_cabinet(rig)
-        yield from _summarise(rig.timings, rig.reference.seconds)
+        yield from _summarise(rig)
         yield from framebuffer_figures(rig.canvas)
 
 
@@ -102,23 +103,20 @@ def _use_the_cabinet(rig: TimedRig) -> None:
         rig.press(*["test"] * len(rows))
 
 
-def _summarise(timings: dict[str, list[Timing]], reference: float) -> Iterator[Figure]:
-    means, bare_means, percentiles = {}, {}, {}
-    for area, frames in timings.items():
-        costs = [frame.seconds / reference for frame in frames]
-        means[area] = statistics.fmean(costs)
-        bare_means[area] = means[area] - statistics.fmean(f.thinking for f in frames) / reference
-        percentiles[area] = statistics.quantiles(costs, n=100)[-1]
-    held = [area for area in timings if area != "between games"]
-    worst = max(frame for frames in timings.values() for frame in frames)
+def _summarise(rig: TimedRig) -> Iterator[Figure]:
+    reference = rig.reference.seconds
+    means, bare_means, percentiles, worst = {}, {}, {}, {}
+    for area, seconds in rig.timings.items():
+        means[area] = statistics.fmean(seconds) / reference
+        bare_means[area] = means[area] - rig.thinking[area] / len(seconds) / reference
+        percentiles[area] = statistics.quantiles(seconds, n=100)[-1] / reference
+        worst[area] = max(seconds) / reference
     yield Figure("reference frame", reference * 1e6, "microseconds")
-    yield Figure(
-        "mean frame, CPU thinking left out", max(map(bare_means.__getitem__, held)), UNIT, 1.5
-    )
-    yield Figure("mean frame, strongest CPU thinking", max(map(means.__getitem__, held)), UNIT, 2.5)
-    yield Figure("99th-percentile frame", max(map(percentiles.__getitem__, held)), UNIT, 4)
-    yield Figure("worst frame", worst.seconds / reference, UNIT, 12)
-    for area in sorted(timings):
+    yield Figure("mean frame, CPU thinking left out", max(bare_means.values()), UNIT, 1.5)
+    yield Figure("mean frame, strongest CPU thinking", max(means.values()), UNIT, 2.5)
+    yield Figure("99th-percentile frame", max(percentiles.values()), UNIT, 4)
+    yield Figure("worst frame", max(worst.values()), UNIT, 12)
+    for area in sorted(rig.timings):
         yield Figure(f"{area}: mean", means[area], UNIT)
         yield Figure(f"{area}: 99th percentile", percentiles[area], UNIT)
-        yield Figure(f"{area}: worst", max(timings[area]).seconds / reference, UNIT)
+        yield Figure(f"{area}: worst", worst[area], UNIT)
