@@ -46,6 +46,7 @@ class Kiosk:
         self.frame(0)
         # What start-up made lives for good, and a collection that walked it would drop a frame.
         gc.freeze()
+        gc.enable()
         pacer = Pacer()
         while not self._stopping.is_set():
             self.frame(pacer.wait())

@@ -1,6 +1,7 @@
 """`cabinet run`: the kiosk."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: stopping.set())
     sys.setswitchinterval(_THREAD_TURN_SECONDS)
+
+    gc.disable()  # Start-up makes no garbage worth looking for. The first frame turns it on again.
 
     # Imported in this order, coins count while pygame and the scenes are still loading.
     from cabinet.app.backstage import Backstage

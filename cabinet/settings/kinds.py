@@ -1,8 +1,7 @@
 """The kinds of value that a setting holds. Each reads what people type and says what it allows."""
 
 import re
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class Kind(Protocol):
@@ -24,8 +23,7 @@ def _tidy(typed: object) -> object:
     return typed
 
 
-@dataclass(frozen=True)
-class Whole:
+class Whole(NamedTuple):
     low: int
     high: int
     optional: bool = False
@@ -44,8 +42,7 @@ class Whole:
         return value
 
 
-@dataclass(frozen=True)
-class OneOf:
+class OneOf(NamedTuple):
     choices: tuple[int | str, ...]
 
     @property
@@ -72,8 +69,7 @@ class OnOff:
         raise ValueError
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     allowed: str
     form: str = r"[^\x00-\x1f]{0,200}"
 
@@ -103,8 +99,7 @@ class Pattern:
         return typed
 
 
-@dataclass(frozen=True)
-class ListOf:
+class ListOf(NamedTuple):
     item: Kind
     may_be_empty: bool
 
