@@ -1,7 +1,6 @@
 """Keeps a display open: through a change of settings, a late monitor, or one that fails."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from cabinet.hardware.display import Display, DisplayUnavailable, open_display
 from cabinet.settings.table import DisplaySettings
@@ -26,7 +25,7 @@ class Monitor:
         if self._clock() < self._retry_at:
             return False
         try:
-            self.display = _open_some_output(settings)
+            self.display = open_display(settings)
         except DisplayUnavailable as error:
             self._fail(error)
             return False
@@ -50,16 +49,3 @@ class Monitor:
     def _fail(self, error: DisplayUnavailable) -> None:
         self._retry_at = self._clock() + _RETRY_SECONDS
         self.problem = str(error)
-
-
-def _open_some_output(settings: DisplaySettings) -> Display:
-    try:
-        return open_display(settings)
-    except DisplayUnavailable as error:
-        if settings.output not in ("kms", "fbdev"):
-            raise
-        # A wrong DIP switch must not darken the only screen on which it can be put right.
-        try:
-            return open_display(replace(settings, output="auto"))
-        except DisplayUnavailable:
-            raise error from None

@@ -22,6 +22,7 @@ from cabinet.settings.table import DisplaySettings
 
 __all__ = ["CANVAS_SIZE", "Display", "DisplayUnavailable", "open_display"]
 
+_CONSOLE_OUTPUTS = ("kms", "fbdev")
 _DESKTOP_DRIVERS = ("x11", "wayland", "cocoa")
 # A wait for a monitor tries each second, and may last all night.
 _logged_problems: set[str] = set()
@@ -31,7 +32,10 @@ def open_display(settings: DisplaySettings) -> Display:
     """Open the output at once, or raise DisplayUnavailable. Close any earlier one first."""
     kinds = [settings.output]
     if settings.output == "auto":
-        kinds = ["window"] if machine.has_desktop() else ["kms", "fbdev"]
+        kinds = ["window"] if machine.has_desktop() else list(_CONSOLE_OUTPUTS)
+    elif settings.output in _CONSOLE_OUTPUTS:
+        # A wrong DIP switch must not darken the only screen on which it can be put right.
+        kinds += [kind for kind in _CONSOLE_OUTPUTS if kind != settings.output]
     problems: list[str] = []
     for kind in kinds:
         try:

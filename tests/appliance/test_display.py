@@ -182,7 +182,7 @@ def test_output_none_draws_and_turns_as_usual(rotate):
 
 def test_a_long_wait_for_a_monitor_logs_each_cause_once(box, capsys):
     open_display(DisplaySettings(output="none")).close()
-    for output in ["kms", "auto"] * 3:
+    for output in ["fbdev", "auto"] * 3:
         with pytest.raises(DisplayUnavailable):
             open_display(DisplaySettings(output=output))
     assert capsys.readouterr().err.count("event=display problem=") == 2
