@@ -58,7 +58,9 @@ class Upkeep:
 
     @property
     def needs_setup(self) -> bool:
-        unfinished = not self._records.state.setup_finished
+        state = self._records.state
+        # Records that cannot be read say nothing of whether set-up was ever finished.
+        unfinished = state.storable and not state.setup_finished
         return unfinished and (self._newly_installed or self.cannot_charge)
 
     @property
@@ -79,7 +81,7 @@ class Upkeep:
         lines = [
             self._settings.problem.partition("\n")[0],
             self.panel.problem,
-            state.problem,
+            state.problem and f"RECORDS CANNOT BE STORED: {state.problem}",
             "DAMAGED RECORDS WERE RESTORED: SEE THE SERVICE MENU" if state.recovery else "",
             "RECORDS WILL BE LOST AT POWER-OFF: RUN cabinet doctor" if self._forgetful else "",
             MIXED_VALUES if self.acceptor.status.mixed_values else "",
@@ -89,7 +91,7 @@ class Upkeep:
     def notices(self) -> list[str]:
         """For the attract screens."""
         lines = self.faults()
-        if self.cannot_charge:
+        if self.cannot_charge and self._records.state.storable:
             lines.append("NO COIN ACCEPTOR IS SET: PRESS TEST TO SET UP")
         elif self.needs_setup:
             lines.append("NEW CABINET: PRESS TEST TO SET UP")

@@ -256,3 +256,11 @@ def test_players_cannot_reach_the_menu_of_a_working_cabinet(cabinet, journal, be
     rig.run(12)
     assert "service" not in journal.scenes()
     assert not rig.stopping.is_set()
+
+
+def test_a_cabinet_that_has_lost_its_records_is_not_taken_for_a_new_one(cabinet):
+    rig = cabinet({"acceptor.protocol": "none"}, lambda rig: rig.state_folder.touch())
+    hold_pin(rig, 25)
+    assert rig.scene.name == "attract"
+    (notice,) = rig.backstage.upkeep.notices()
+    assert notice.startswith("RECORDS CANNOT BE STORED")
