@@ -2,14 +2,13 @@
 
 import itertools
 import json
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
+from cabinet.bench.apart import run_apart
 from cabinet.bench.figure import Figure
-from cabinet.errors import CabinetError
 from cabinet.rehearsal.rig import Rig
 from cabinet.rehearsal.visitors import Players, pay_and_start, sign_and_leave
 from engine.games import GAMES
@@ -27,11 +26,7 @@ class _HurriedRig(Rig):
 
 
 def measure(folder: Path, hours: float) -> Iterator[Figure]:
-    command = [sys.executable, "-m", __name__, str(folder), str(hours)]
-    child = subprocess.run(command, capture_output=True, text=True, check=False)
-    if child.returncode or "event=error" in child.stderr:
-        raise CabinetError(f"the memory run failed: {child.stderr[-2000:]}")
-    peak, resident = json.loads(child.stdout)
+    peak, resident = run_apart(__name__, folder, hours)
     yield Figure(f"peak memory over {hours:g} simulated hours", peak, "MB", 80)
     quarter = max(1, len(resident) // 4)
     growth = fmean(resident[-quarter:]) - fmean(resident[-3 * quarter :][:quarter])

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1, help="which games are played (default: 1)")
     parser.add_argument("--only", choices=_PARTS, help="measure just this")
     parser.add_argument(
-        "--hours", type=float, default=1, help="simulated hours of the memory run (default: 1)"
+        "--hours", type=float, default=0.5, help="simulated hours for memory (default: 0.5)"
     )
     parser.add_argument(
         "--rivals", action="store_true", help="measure the CPU players' strength instead"
