@@ -26,7 +26,7 @@ from engine.session import Session
 from engine.setup import GameSetup
 
 _FRAMES_WATCHED = 6
-_STARTS = 9
+_STARTS = 21
 _FIRST_FRAME = "event=scene name=attract"
 _BARE_SCRIPT = f"""
 import sys, pygame, gpiozero, serial

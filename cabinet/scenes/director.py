@@ -71,7 +71,8 @@ class Director:
 
     def draw(self) -> None:
         try:
-            self._context.stage.warm_up()
+            if self._ticks:  # The first frame is not kept waiting for art that it does not show.
+                self._context.stage.warm_up()
             self.scene.draw()
             self._draw_status()
         except Exception as error:

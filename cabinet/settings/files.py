@@ -31,8 +31,15 @@ def read_text(path: Path) -> str:
         raise SettingsError(f"{path}: is not text; save it as UTF-8") from None
 
 
+def _parse_as_typed(text: str, path: Path) -> Settings:
+    try:
+        return parse(text, str(path))  # Most files need no mending, and start-up is quicker for it.
+    except SettingsError:
+        return parse(typing_slips.mend(text), str(path))
+
+
 def load(path: Path) -> Settings:
-    return parse(typing_slips.mend(read_text(path)), str(path))
+    return _parse_as_typed(read_text(path), path)
 
 
 def load_in_use(config: Path, state: Path) -> Settings:
@@ -42,7 +49,7 @@ def load_in_use(config: Path, state: Path) -> Settings:
         raise SettingsError(
             f"{config}: is missing or empty, so the last good settings are in force"
         )
-    return parse(typing_slips.mend(text), str(config))
+    return _parse_as_typed(text, config)
 
 
 def load_or_last_good(config: Path, state: Path) -> tuple[Settings, str]:
@@ -62,6 +69,6 @@ def remember_good(config: Path, state: Path) -> None:
     copy = state / _LAST_GOOD
     with contextlib.suppress(SettingsError, OSError):
         text = read_text(config)
-        parse(typing_slips.mend(text), str(config))
         if text.strip() and (not copy.exists() or copy.read_bytes() != text.encode()):
+            _parse_as_typed(text, config)
             write_atomically(copy, text.encode())

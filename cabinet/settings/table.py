@@ -40,8 +40,23 @@ def _usb(default: str, help: str) -> str:
     return _setting(default, kind, help)
 
 
-@dataclass(frozen=True)
-class MoneySettings:
+class _Values:
+    """Written once here, since `dataclass` would compile them for each section at every start."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MoneySettings(_Values):
+    """What a game costs."""
+
     coins_per_credit: int = _dip_number(1, 1, 9, "The price, in coins.")
     credits_granted: int = _dip_number(1, 1, 9, "Credits given each time that price is met.")
     bonus_every: int = _dip_number(
@@ -54,8 +69,10 @@ class MoneySettings:
     )
 
 
-@dataclass(frozen=True)
-class GameSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class GameSettings(_Values):
+    """What is played, and how hard it is."""
+
     series_length: int = _dip_choice(3, (1, 3, 5, 7), "A match is the best of this many rounds.")
     difficulty: int = _dip_number(4, 1, 8, "Solo fall speed and CPU strength.")
     games: tuple[str, ...] = _setting(
@@ -68,8 +85,10 @@ class GameSettings:
     stall_guard: bool = _dip_switch(True, "Place a pair that has rested for 10 s in all.")
 
 
-@dataclass(frozen=True)
-class DisplaySettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class DisplaySettings(_Values):
+    """The picture."""
+
     output: str = _setting(
         "auto",
         OneOf(("auto", "kms", "fbdev", "window", "none")),
@@ -80,8 +99,10 @@ class DisplaySettings:
     reduce_flashing: bool = _dip_switch(False, "No blinking or shaking, and fewer sparks.")
 
 
-@dataclass(frozen=True)
-class SoundSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class SoundSettings(_Values):
+    """The speaker."""
+
     volume: int = _dip_number(7, 0, 10, "0 is silent.")
     demo_sound: bool = _dip_switch(True, "Play sound in attract mode.")
     device: str = _setting(
@@ -89,8 +110,10 @@ class SoundSettings:
     )
 
 
-@dataclass(frozen=True)
-class AcceptorSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class AcceptorSettings(_Values):
+    """The coin acceptor."""
+
     protocol: str = _setting("none", OneOf(PROTOCOLS), "The kind of coin acceptor.")
     port: str = _setting(
         "/dev/serial0", Text("a serial port's path", r"[^\x00-\x1f]{1,250}"), "Its serial port."
@@ -124,8 +147,10 @@ class AcceptorSettings:
     pulse_max_ms: int = _setting(250, Whole(1, 5000), "pulse: anything longer is a jam.")
 
 
-@dataclass(frozen=True)
-class PinSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class PinSettings(_Values):
+    """BCM numbers."""
+
     p1_up: int | None = _pin(4, "Player 1 up.")
     p1_down: int | None = _pin(17, "Player 1 down.")
     p1_left: int | None = _pin(27, "Player 1 left.")
@@ -147,13 +172,14 @@ class PinSettings:
     meter: int | None = _pin(None, "Output, one pulse a coin for a mechanical meter.")
 
 
-@dataclass(frozen=True)
-class UsbSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class UsbSettings(_Values):
+    """Linux input codes. The defaults are MAME's keys, which keyboard encoders send."""
+
     enabled: bool = _setting(False, OnOff(), "Read a USB joystick or keyboard encoder too.")
     keyboard_credits: bool = _setting(
         False, OnOff(), "Let a keyboard's coin, service and test keys work on a cabinet."
     )
-    # Linux input codes. The defaults are MAME's keys, which keyboard encoders send.
     p1_up: str = _usb("key 103", "Player 1 up.")
     p1_down: str = _usb("key 108", "Player 1 down.")
     p1_left: str = _usb("key 105", "Player 1 left.")
@@ -173,15 +199,19 @@ class UsbSettings:
     coin: str = _usb("key 6", "A coin switch wired to the encoder.")
 
 
-@dataclass(frozen=True)
-class CabinetSettings:
+@dataclass(frozen=True, eq=False, repr=False)
+class CabinetSettings(_Values):
+    """This cabinet among others."""
+
     name: str = _setting(
         "", Text("text on one line"), "Names this cabinet in reports; empty is the host name."
     )
 
 
-@dataclass(frozen=True)
-class Settings:
+@dataclass(frozen=True, eq=False, repr=False)
+class Settings(_Values):
+    """Every section of the file."""
+
     money: MoneySettings = field(default_factory=MoneySettings)
     game: GameSettings = field(default_factory=GameSettings)
     display: DisplaySettings = field(default_factory=DisplaySettings)
