@@ -3,6 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 
 .PHONY: run test assets sheet pictures soak vm-test
+.DELETE_ON_ERROR:
 
 run: $(VENV)/.runtime
 	@if $(BIN)/python -c 'from cabinet.hardware.machine import has_screen; exit(not has_screen())'; \
