@@ -1,5 +1,6 @@
 """Memory over simulated hours of attract and play, in a process that does nothing else."""
 
+import gc
 import itertools
 import json
 import sys
@@ -42,6 +43,8 @@ def _simulate(folder: Path, hours: float) -> None:
     games = itertools.cycle([(name, mode) for name, game in GAMES.items() for mode in game.modes])
     resident: list[float] = []
     with _HurriedRig(folder) as rig:
+        gc.freeze()  # As the kiosk does; it decides how often dead cycles are collected.
+        gc.collect()
         while not resident or rig.now < hours * 3600:
             pay_and_start(rig, *next(games))
             Players(rig).play()
