@@ -7,7 +7,6 @@ from cabinet.view.screens.select import ModeRow, SelectScreen
 from engine.games import GAMES
 from engine.setup import GameSetup
 
-_MODES = ("solo", "versus", "duo", "cpu")
 _CHOOSING_TICKS = 20 * SECOND
 _WAITING_TICKS = 10 * SECOND
 
@@ -55,7 +54,7 @@ class Select(Scene):
         return HOME
 
     def _modes(self) -> list[str]:
-        modes = [mode for mode in _MODES if mode in GAMES[self.game].modes]
+        modes = GAMES[self.game].modes
         return [mode for mode in modes if mode != "duo" or self._offer.two_player_solo]
 
     def _move(self, across: int, down: int) -> None:

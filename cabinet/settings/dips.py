@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cabinet.settings.table import TABLE, MoneySettings, Setting, Settings
+from engine.games import GAMES
 
-_GAME_TITLES = {"stars": "TWIN STARS", "hex": "HEX CHAIN"}
 _DIFFICULTIES = ("EASIEST", "VERY EASY", "EASY", "NORMAL", "BRISK", "HARD", "VERY HARD", "HARDEST")
 
 
@@ -75,7 +75,7 @@ _MEANINGS: dict[str, Callable[[Any], str]] = {
     "money.max_credits": lambda n: f"REFUSE COINS AT {count(n, 'CREDIT')}",
     "game.series_length": lambda n: f"BEST OF {n}",
     "game.difficulty": lambda n: f"DIFFICULTY {n} {_DIFFICULTIES[n - 1]}",
-    "game.games": lambda games: ", ".join(_GAME_TITLES[game] for game in games),
+    "game.games": lambda games: ", ".join(GAMES[game].title for game in games),
     "game.two_player_solo": _on_off("TWO-PLAYER SOLO"),
     "game.stall_guard": _on_off("STALL GUARD"),
     "display.output": lambda output: f"OUTPUT {output.upper()}",

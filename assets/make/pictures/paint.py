@@ -77,9 +77,6 @@ class Picture:
     def everything(self) -> Shape:
         return Shape(Image.new("L", self.image.size, 255), self.scale)
 
-    def painted(self) -> Shape:
-        return Shape(self.image.getchannel("A"), self.scale)
-
     def oval(self, x: float, y: float, across: float, down: float | None = None) -> Shape:
         down = across if down is None else down
         shape = self.nothing()
