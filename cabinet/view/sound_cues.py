@@ -13,6 +13,9 @@ LARGE_GROUP = 10
 # Garbage is heard as it hits the stack, this long before its fall is over.
 GARBAGE_IMPACT_TICKS = 8
 
+# The ticks of READY in which the tune is opened: calm, then hurried.
+_PREPARE_AT = (40, 55)
+
 Cue = tuple[str, int | None]  # An effect, and the side that it comes from.
 
 
@@ -21,6 +24,8 @@ def play_events(audio: Audio, session: Session, events: Sequence[happened.Event]
     two_fields = None not in session.boards
     for name, side in _cues(session, events):
         audio.play(name, side if two_fields else None)
+    if session.phase == READY and session.phase_ticks in _PREPARE_AT:
+        audio.prepare(look_of(session.setup.game).tune, session.phase_ticks == _PREPARE_AT[1])
 
 
 def tune_for(session: Session) -> tuple[str | None, bool]:

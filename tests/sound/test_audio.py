@@ -4,6 +4,7 @@ import shutil
 import threading
 import wave
 from array import array
+from pathlib import Path
 
 import pytest
 
@@ -160,6 +161,36 @@ def test_the_tune_calms_down_only_after_danger_has_stayed_away(switch_on, speake
         frames(audio, 1, "stars", hurry=True)
     frames(audio, HURRY_HOLD_FRAMES, "stars")
     wait_for(lambda: speaker.hear(0.1)[-1] > 0)
+
+
+def test_a_prepared_tune_is_silent_until_it_is_wanted_and_then_needs_no_opening(
+    switch_on, speaker, folder
+):
+    audio = switch_on(folder=folder)
+    for hurry in False, True:
+        audio.prepare("stars", hurry)
+    wait_for(lambda: open_tunes(folder) == 2)
+    assert not any(speaker.hear(0.5))
+    shutil.rmtree(folder / "music")
+    frames(audio, 1, "stars")
+    assert speaker.hear_from_first_sound(0.1)[-1] > 0
+    frames(audio, 1, "stars", hurry=True)
+    wait_for(lambda: speaker.hear(0.1)[-1] < 0)
+
+
+def test_tunes_that_have_been_played_do_not_stay_open(switch_on, speaker):
+    audio = switch_on()
+    for tune in "title", "stars", "hex", "ending":
+        frames(audio, 1, tune)
+        wait_for(lambda name=tune: speaker.hear(0.1) and open_tunes(tune_file(ASSETS, name, False)))
+    assert open_tunes(ASSETS / "music") <= 2
+
+
+def open_tunes(place):
+    return sum(
+        Path(os.path.realpath(link)).is_relative_to(place)
+        for link in Path("/proc/self/fd").iterdir()
+    )
 
 
 def test_a_real_tune_loops_without_a_gap(switch_on, speaker):

@@ -13,11 +13,14 @@ class Game:
 
     def __init__(self, game, mode, **setup):
         self.session = Session(GameSetup(game, mode, seed=7, **setup))
-        self.heard = []
+        self.heard, self.prepared = [], []
 
     def play(self, name, side):
         assert name in EFFECTS
         self.heard.append((name, side))
+
+    def prepare(self, tune, hurry):
+        self.prepared.append((tune, hurry))
 
     def tick(self, left=0, right=0):
         play_events(self, self.session, self.session.tick((left, right)))
@@ -53,6 +56,7 @@ def test_a_round_has_ready_and_go_and_then_its_games_tune(name):
     game.start()
     assert game.heard == [("ready", None), ("go", None)]
     assert tune_for(game.session) == (name, False)
+    assert game.prepared == [(name, False), (name, True)]
 
 
 @pytest.mark.parametrize(("mode", "place"), [("solo", None), ("duo", 1), ("versus", 1)])

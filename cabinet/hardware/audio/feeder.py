@@ -1,5 +1,6 @@
 """The thread that owns the sound device, and brings it into line with what the cabinet wants."""
 
+import contextlib
 import threading
 import time
 from pathlib import Path
@@ -50,6 +51,7 @@ class AudioWorker:
         self._folder = folder
         self._wanted = Wanted()
         self._requests: dict[tuple[str, int | None], float] = {}
+        self._coming: set[tuple[str, bool]] = set()
         self._worker = Worker("audio", self._run)
         self._mixer: Mixer | None = None
         self._applied = Wanted()
@@ -68,6 +70,10 @@ class AudioWorker:
 
     def play(self, name: str, side: int | None) -> None:
         self._requests[name, side] = time.monotonic()
+        self._worker.wake()
+
+    def prepare(self, tune: str, hurry: bool) -> None:
+        self._coming.add((tune, hurry))
         self._worker.wake()
 
     def close(self) -> None:
@@ -164,6 +170,9 @@ class AudioWorker:
             patience = STALE_COIN_SECONDS if name == "coin" else STALE_SECONDS
             if time.monotonic() - asked_at < patience:
                 mixer.play_effect(name, _CHANNELS.index((name, side)), *_SPEAKERS[side])
+        while self._coming:
+            with contextlib.suppress(CabinetError):  # It is reported when it is to be heard.
+                mixer.open_tune(tune_file(self._folder, *self._coming.pop()))
         if (wanted.tune, wanted.hurry) == (applied.tune, applied.hurry):
             return
         if wanted.tune is None:

@@ -31,6 +31,7 @@ _DEVICE_STOPPED = 0
 _SPEC = struct.pack("iHBBHHIPP", RATE, _SIGNED_16_BIT, 2, 0, BUFFER_SAMPLES, 0, 0, 0, 0)
 _ALL_CHANNELS = _FOR_EVER = -1
 _FADE_OUT_MS = 200
+_TUNES_KEPT_OPEN = 2  # A game's, calm and hurried.
 _SDL_CLOSES_THE_FILE = True
 
 # Result and argument types, for the functions that take or give more than plain ints.
@@ -91,6 +92,7 @@ class Mixer:
         """Open the named output; if it is "" or fails, the best that works."""
         self._sdl = _load_library()
         self._effects: dict[str, int] = {}
+        self._tunes: dict[Path, int] = {}  # The latest to be asked for is last.
         self._tune: int | None = None
         if self._sdl.SDL_InitSubSystem(_INIT_AUDIO) != 0:
             raise MixerError(self._error())
@@ -158,15 +160,24 @@ class Mixer:
             self._sdl.Mix_SetPanning(channel, left, right)
             self._sdl.Mix_PlayChannelTimed(channel, self._effects[name], 0, _FOR_EVER)
 
+    def open_tune(self, path: Path) -> int:
+        """Opening is the costly part of playing, so it can be done ahead."""
+        tune = self._tunes.pop(path, None) or self._load(self._sdl.Mix_LoadMUS_RW, path)
+        self._tunes[path] = tune
+        for old, stale in list(self._tunes.items())[:-_TUNES_KEPT_OPEN]:
+            if stale != self._tune:
+                self._sdl.Mix_FreeMusic(self._tunes.pop(old))
+        return tune
+
     def play_tune(self, path: Path, keep_place: bool) -> None:
         """Loop a tune: from the top, or from as far through it as the last one had got."""
         try:
-            tune = self._load(self._sdl.Mix_LoadMUS_RW, path)
+            tune = self.open_tune(path)
         except MixerError:
-            self._drop_tune()
+            self._stop_tune()
             raise
         start = self._share_played() * self._sdl.Mix_MusicDuration(tune) if keep_place else 0.0
-        self._drop_tune()
+        self._stop_tune()
         self._tune = tune
         if self._sdl.Mix_FadeInMusicPos(tune, _FOR_EVER, 0, start) != 0:
             raise MixerError(self._error())
@@ -175,7 +186,9 @@ class Mixer:
         self._sdl.Mix_FadeOutMusic(_FADE_OUT_MS)
 
     def close(self) -> None:
-        self._drop_tune()
+        self._stop_tune()
+        while self._tunes:
+            self._sdl.Mix_FreeMusic(self._tunes.popitem()[1])
         for effect in self._effects.values():
             self._sdl.Mix_FreeChunk(effect)
         self._effects.clear()
@@ -196,11 +209,9 @@ class Mixer:
         place: float = self._sdl.Mix_GetMusicPosition(self._tune)
         return place / length if 0 <= place < length else 0.0
 
-    def _drop_tune(self) -> None:
+    def _stop_tune(self) -> None:
         self._sdl.Mix_HaltMusic()
-        if self._tune is not None:
-            self._sdl.Mix_FreeMusic(self._tune)
-            self._tune = None
+        self._tune = None
 
     def _error(self) -> str:
         reason: bytes = self._sdl.SDL_GetError()

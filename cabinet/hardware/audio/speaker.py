@@ -57,6 +57,11 @@ class Audio:
         if hurry and name in TUNES_THAT_HURRY:
             self._hurry_until = self._frame + HURRY_HOLD_FRAMES
 
+    def prepare(self, name: str, hurry: bool) -> None:
+        """Have a tune opened now, so that it need not be in the busy frame that starts it."""
+        if not self.muted:
+            self._worker.prepare(name, hurry)
+
     def update(self) -> None:
         """Call once a frame."""
         self._frame += 1
