@@ -1,5 +1,6 @@
-"""What a falling pair would clear, to show a beginner. Neither function changes the game."""
+"""What a falling pair would clear, to show a beginner. Nothing here changes the game."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.cpu.search import open_columns, placings
@@ -24,17 +25,22 @@ def would_clear(session: Session, side: int) -> tuple[Placed, ...]:
 
 
 def best_clear(session: Session, side: int) -> Hint | None:
-    """Where the pair would clear most, if anywhere. It tries every spot, so ask once a pair."""
+    """Where the pair would clear most, if anywhere."""
+    return [None, *search(session, side)][-1]
+
+
+def search(session: Session, side: int) -> Iterator[Hint | None]:
+    """Tries one spot at a time, and gives the best so far."""
     board = session.boards[side]
     if board is None or (pair := board.pair) is None:
-        return None
+        return
     columns = open_columns(board.grid, lambda column: pair.floors[column] <= pair.height)
-    hints = [
-        Hint(tuple(field.pieces(field.filled ^ board.field.filled)), cleared)
-        for _, field, _ in placings(board.field, board.grid, pair.pieces, columns)
-        if (cleared := _first_to_go(session, field))
-    ]
-    return max(hints, key=lambda hint: len(hint.cleared), default=None)
+    before, best = board.field, None
+    for _, field, _ in placings(before, board.grid, pair.pieces, columns):
+        cleared = _first_to_go(session, field)
+        if len(cleared) > len(best.cleared if best else ()):
+            best = Hint(tuple(field.pieces(field.filled ^ before.filled)), cleared)
+        yield best
 
 
 def _first_to_go(session: Session, field: Field) -> tuple[Placed, ...]:

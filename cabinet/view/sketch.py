@@ -5,6 +5,7 @@ by its identity, so one that has been drawn must never be changed: make a new on
 """
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from operator import itemgetter
 
 from pygame import Rect, Surface
 
@@ -14,6 +15,7 @@ _Box = tuple[int, int, int, int]
 _Place = Sequence[float] | Rect
 # A sprite or a colour, the box that it covers, and the part of the sprite if not all.
 _Stroke = tuple[Surface | Colour, _Box, _Box | None]
+_box_of = itemgetter(1)
 
 
 class Sketch:
@@ -21,7 +23,7 @@ class Sketch:
 
     def __init__(self) -> None:
         self._strokes: list[_Stroke] = []
-        self._painted: list[_Stroke] = []
+        self._painted: set[_Stroke] = set()
         self._clip: Rect | None = None
         self._stale: list[Rect] = []
         self._kept: dict[Hashable, tuple[object, list[_Stroke]]] = {}
@@ -66,12 +68,11 @@ class Sketch:
 
     def paint(self, picture: Surface, scenery: Surface) -> list[Rect]:
         """Bring the picture from the last frame to this one. Returns the parts that changed."""
-        strokes, stale = self._strokes, self._stale
-        if strokes != self._painted:
-            stale += [Rect(box) for _, box, _ in set(strokes).symmetric_difference(self._painted)]
-        self._painted, self._strokes, self._stale = strokes, [], []
+        strokes, drawn = self._strokes, set(self._strokes)
+        stale = [*self._stale, *map(_box_of, drawn ^ self._painted)]
+        self._painted, self._strokes, self._stale = drawn, [], []
         changed = _joined(stale, picture.get_rect())
-        boxes = [box for _, box, _ in strokes]
+        boxes = list(map(_box_of, strokes))
         for part in changed:
             picture.set_clip(part)
             picture.blit(scenery, part, part)
@@ -88,12 +89,11 @@ class Sketch:
         return box if self._clip is None else box.clip(self._clip)
 
 
-def _joined(boxes: list[Rect], whole: Rect) -> list[Rect]:
+def _joined(boxes: list[Rect | _Box], whole: Rect) -> list[Rect]:
     """The same ground in boxes that do not overlap, so that no pixel is painted twice."""
     joined: list[Rect] = []
-    for each in boxes:
-        if box := each.clip(whole):
-            while (index := box.collidelist(joined)) >= 0:
-                box.union_ip(joined.pop(index))
-            joined.append(box)
+    for box in filter(None, map(whole.clip, boxes)):
+        while (index := box.collidelist(joined)) >= 0:
+            box.union_ip(joined.pop(index))
+        joined.append(box)
     return joined

@@ -215,9 +215,9 @@ def test_a_hint_points_to_a_clear_and_says_when_the_pair_is_over_it():
     game = Game(field="...R..", pair=(Piece(0, True), Piece(1)))
     game.screen = PlayScreen(STAGE, game.session, 0, hinted=True)
     assert "DROP IT!" in game.started().words()
-    assert "AIM HERE" in game.tick(LEFT).words()
+    assert "AIM HERE" in game.tick(LEFT).tick(ticks=8).words()
     game.board.pairs = HINTED_PAIRS + 1
-    assert "AIM HERE" not in game.words()
+    assert "AIM HERE" not in game.tick().words()
 
 
 def test_the_master_is_met_with_a_face_of_its_own():

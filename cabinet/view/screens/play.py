@@ -52,6 +52,8 @@ class PlayScreen:
         for view, actor in self._players:
             view.update(session.phase == ROUND_OVER or view.board.phase in (OUT, WON))
             actor.update()
+        for hints in self._hints:
+            hints.update()
         for event in events:
             self._attacks.notice(event, self._age)
             for view, actor in self._players:
