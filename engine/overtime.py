@@ -28,6 +28,11 @@ class Overtime:
         """Until it begins for the first of those still playing; negative once it has."""
         return min(map(self.ticks_left_for, self._playing() or self._boards))
 
+    def is_within(self, ticks: int) -> bool:
+        """Whether it begins in so many ticks or fewer, or has begun."""
+        soon = self._ticks + ticks
+        return (soon >= self._due or soon >= self._latest) and self.ticks_left <= ticks
+
     def ticks_left_for(self, board: Board) -> int:
         return min(self._due + self._a_level * (board.level - 1), self._latest) - self._ticks
 

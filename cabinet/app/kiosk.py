@@ -13,14 +13,14 @@ from cabinet.app.monitor import Monitor
 from cabinet.attendants.alert_log import AlertLog
 from cabinet.hardware.audio.speaker import Audio
 from cabinet.hardware.display.opening import Display
-from cabinet.hardware.pacing import Pacer
+from cabinet.hardware.pacing import CHORE_TICKS, Pacer
 from cabinet.hardware.panel import keyboard
 from cabinet.hardware.panel.controls import Hearing
 from cabinet.hardware.watchdog import Watchdog
 from cabinet.scenes.director import Director, load_other_scenes
 from cabinet.scenes.scene import Context, Scene
 from cabinet.scenes.title import Title
-from cabinet.settings.sections.outputs import SoundSettings
+from cabinet.settings.table import Settings
 from cabinet.view import side_art
 from cabinet.view.screens.message import MessageScreen
 from cabinet.view.stage import Stage
@@ -43,7 +43,7 @@ class Kiosk:
         self._machinery, self._stopping, self._new_seed = machinery, stopping, new_seed
         self._watchdog = Watchdog()
         self._alert_log = AlertLog(machinery.records, machinery.door, self._troubles)
-        self._sound: SoundSettings | None = None
+        self._settings: Settings | None = None
         self._logged_scene = ""
         self._has_shown_game = False
         self.audio = Audio()
@@ -51,7 +51,7 @@ class Kiosk:
         self._stage: Stage | None = None  # Both of these wait for the first display.
         self.director: Director | None = None
         self._wait_screen: MessageScreen | None = None
-        self._frames_waited = 0
+        self._frames_waited = self._ticks_since_chores = 0
 
     def run(self) -> None:
         self.frame(0)
@@ -79,19 +79,11 @@ class Kiosk:
     def advance(self, ticks: int) -> bool:
         """All of a frame but its picture. False while it waits for a display or the records."""
         machinery = self._machinery
-        if not machinery.records.is_hung:
-            self._watchdog.feed()
-        machinery.liaison.beat(self._faults)
         self._alert_log.tick()
-        machinery.apply_settings(self.director.hearing if self.director else Hearing.ASSIGNED)
-        settings = machinery.settings.current
-        if self.monitor.tend(settings.display) and self.monitor.display:
-            self._use(self.monitor.display)
+        self._ticks_since_chores += ticks
+        if not (ticks and self._chores_can_wait()) and self._do_chores():
             ticks = 0  # Whatever scene is up gets its first frame.
-        if not self.director and self.monitor.display and not machinery.records.opening:
-            self._begin(self.monitor.display)
-            ticks = 0
-        if not (self.monitor.display and self.director and self._stage):
+        if not (self.monitor.display and self.director):
             problem = self.monitor.problem
             awaited = "the records" if self.monitor.display else f"a display: {problem}"
             self._watchdog.status(f"Waiting for {awaited}")
@@ -99,12 +91,8 @@ class Kiosk:
             machinery.cashier.tick(machinery.panel.poll())
             machinery.cashier.tend_acceptor()
             return False
-        if settings.sound is not self._sound:
-            self._sound = settings.sound
-            self.audio.configure(settings.sound)
-        self._stage.calm = settings.display.reduce_flashing
-        self._stage.screen = self.monitor.display.shape
-        keyboard.pump_events(machinery.panel, self._stopping.set)
+        if machinery.panel.in_window or not self._ticks_since_chores:
+            keyboard.pump_events(machinery.panel, self._stopping.set)
         for _ in range(ticks):
             quick_buttons = self.director.scene.quick_buttons
             self.director.tick(machinery.panel.poll(quick_buttons=quick_buttons))
@@ -120,6 +108,37 @@ class Kiosk:
             self.director.save()
         self.audio.close()
         self.monitor.close()
+
+    def _chores_can_wait(self) -> bool:
+        return bool(
+            self._ticks_since_chores < CHORE_TICKS
+            and self.director
+            and self.director.scene.in_play
+            and self.monitor.display
+            and self._settings is self._machinery.settings.current
+        )
+
+    def _do_chores(self) -> bool:
+        """Tend the watchdog, the link, the settings and the display. True if that is a new one."""
+        machinery, self._ticks_since_chores = self._machinery, 0
+        if not machinery.records.is_hung:
+            self._watchdog.feed()
+        machinery.liaison.beat(self._faults)
+        machinery.apply_settings(self.director.hearing if self.director else Hearing.ASSIGNED)
+        settings = machinery.settings.current
+        if settings is not self._settings:
+            self._settings = settings
+            self.audio.configure(settings.sound)
+        is_new = self.monitor.tend(settings.display)
+        if display := self.monitor.display:
+            if is_new:
+                self._use(display)
+            if not self.director and not machinery.records.opening:
+                self._begin(display)
+                is_new = True
+            assert self._stage
+            self._stage.calm, self._stage.screen = settings.display.reduce_flashing, display.shape
+        return is_new
 
     def _use(self, display: Display) -> None:
         machinery = self._machinery
@@ -155,7 +174,6 @@ class Kiosk:
         """A large backup takes minutes to restore, and a dark cabinet would be switched off."""
         assert self.monitor.display
         keyboard.pump_events(self._machinery.panel, self._stopping.set)
-        stage.screen = self.monitor.display.shape
         self._wait_screen = self._wait_screen or MessageScreen(stage, "ONE MOMENT", _WAIT_LINES)
         self._frames_waited += 1
         self._wait_screen.draw(self._frames_waited)
@@ -176,5 +194,6 @@ class Kiosk:
             self._watchdog.ready()
             # With a credit in or a game to resume, attract may be a long time coming.
             self._has_shown_game |= scene.idle or scene.in_play or isinstance(scene, Title)
-        works = self._has_shown_game and not (self.director and self.director.has_failed)
-        self._watchdog.vouch(works and self._machinery.records.state.storable)
+        if not self._ticks_since_chores:
+            works = self._has_shown_game and not (self.director and self.director.has_failed)
+            self._watchdog.vouch(works and self._machinery.records.state.storable)

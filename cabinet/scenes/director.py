@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from cabinet import log
 from cabinet.attendants.upkeep import Upkeep
+from cabinet.hardware.pacing import CHORE_TICKS
 from cabinet.hardware.panel.controls import Hearing
 from cabinet.hardware.panel.switches import SWITCHES, Inputs
 from cabinet.scenes.attract import Attract
@@ -14,7 +15,7 @@ from cabinet.scenes.service.scene import Service
 from cabinet.scenes.title import Title
 from cabinet.view.last_resort import draw_last_resort
 from cabinet.view.notice import NoticeBox
-from cabinet.view.status import StatusBar
+from cabinet.view.status import Status, StatusBar
 
 if TYPE_CHECKING:
     from cabinet.scenes.checkout import Checkout
@@ -33,12 +34,14 @@ def load_other_scenes() -> None:
 class Director:
     def __init__(self, context: Context, upkeep: Upkeep) -> None:
         self._context, self._upkeep = context, upkeep
-        self._status, self._notices = StatusBar(context.stage), NoticeBox(context.stage)
+        self._status_bar, self._notices = StatusBar(context.stage), NoticeBox(context.stage)
         self._checkout: Checkout | None = None
         self._paused: Scene | None = None  # Behind the service menu.
         self._switches_used: set[str] = set()
         self._ticks = self._visit_ends = 0
         self._last_error = ("", 0)
+        self._status = Status()
+        self._status_as_of: object = None
         self.has_failed = False
         self.key_help = ""
         self.scene: Scene
@@ -60,7 +63,7 @@ class Director:
         context = self._context
         self._ticks += 1
         self._switches_used |= inputs.pressed
-        service = self.scene if isinstance(self.scene, Service) else None
+        service = self.scene if type(self.scene) is Service else None  # Quicker than isinstance.
         cashier = context.cashier
         cashier.tick(inputs, testing_switches=bool(service and service.page.takes_every_switch))
         cashier.tend_acceptor(
@@ -113,7 +116,7 @@ class Director:
 
     def _keep_hours(self) -> None:
         timekeeper = self._upkeep.timekeeper
-        if timekeeper.paused != isinstance(self.scene, Service):
+        if timekeeper.paused != (type(self.scene) is Service):
             timekeeper.paused = not timekeeper.paused
             timekeeper.tick()
         if self._context.settings.closed and isinstance(self.scene, Attract | Title):
@@ -175,16 +178,23 @@ class Director:
         context, scene = self._context, self.scene
         if scene.idle and not isinstance(scene, Closed):
             self._notices.draw(self._upkeep.notices())
-        if scene.shows_status:
-            state, money = context.records.state, context.settings.current.money
-            card, aside = context.cashier.price_card, scene.aside
-            self._status.draw(
-                state.credits,
-                card.part_paid,
-                money.free_play,
-                "" if scene.shows_price or aside else card.line(self._ticks // _TICKS_A_PRICE),
-                state.coins_taken,
-                context.cashier.warning,
-                self.key_help,
-                context.cashier.prompt if scene.idle and not scene.shows_price else aside,
-            )
+        if not scene.shows_status:
+            return
+        as_of = scene, context.records.state, context.settings.current, self._ticks // CHORE_TICKS
+        if not scene.in_play or as_of != self._status_as_of:
+            self._status_as_of, self._status = as_of, self._status_now()
+        self._status_bar.draw(self._status)
+
+    def _status_now(self) -> Status:
+        context, scene = self._context, self.scene
+        state, card, aside = context.records.state, context.cashier.price_card, scene.aside
+        return Status(
+            state.credits,
+            card.part_paid,
+            context.settings.current.money.free_play,
+            "" if scene.shows_price or aside else card.line(self._ticks // _TICKS_A_PRICE),
+            state.coins_taken,
+            context.cashier.warning,
+            self.key_help,
+            context.cashier.prompt if scene.idle and not scene.shows_price else aside,
+        )

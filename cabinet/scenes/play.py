@@ -12,6 +12,7 @@ from cabinet.scenes.scene import SECOND, Context, GameScene, Next, Scene, Start
 from cabinet.scenes.signature import LosersSignature
 from engine.cpu.player import CpuPlayer
 from engine.modes import SOLO, VERSUS
+from engine.session import READY
 
 _COUNTDOWN_TICKS = 3 * SECOND
 _MID_TURN_TICKS = 2 * SECOND
@@ -68,7 +69,8 @@ class Play(GameScene):
             return None
         controls = [held * (side in session.people) for side, held in enumerate(inputs.controls())]
         if session.cpu_side is not None:
-            self._cpu.strength = session.cpu_strength
+            if session.phase == READY:  # Each round may have a new rival.
+                self._cpu.strength = session.cpu_strength
             controls[session.cpu_side] = self._cpu.controls(session, session.cpu_side)
         self._shown.present(self.game.play((controls[0], controls[1])))
         if not session.finished:

@@ -32,7 +32,8 @@ def tune_for(session: Session) -> tuple[str | None, bool]:
     """The tune, and whether it hurries. Between rounds the jingles have the stage."""
     if session.phase != PLAY or session.finished:
         return None, False
-    hurry = session.overtime.begun or any(_in_danger(session, board) for board in session.boards)
+    left, right = session.boards
+    hurry = session.overtime.begun or _in_danger(session, left) or _in_danger(session, right)
     return look_of(session.setup.game).tune, hurry
 
 

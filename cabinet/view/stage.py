@@ -22,7 +22,7 @@ _SIZES = (HUGE, LARGE, NORMAL, SMALL)
 
 class Stage:
     def __init__(self) -> None:
-        self.screen: tuple[int, int] = WIDE  # The monitor's proportions, as the player sees it.
+        self.screen = WIDE
         self.aspect = WIDE  # Of the canvas.
         self.picture = self.wide_canvas = Surface(WIDE, 0, 32)
         self._other_canvas = Surface((0, 0))
@@ -40,8 +40,13 @@ class Stage:
         self.empty_wells = (Surface(WELL_SIZE, 0, 32), Surface(WELL_SIZE, 0, 32))
 
     @property
-    def upright(self) -> bool:
-        return self.screen[1] > self.screen[0]
+    def screen(self) -> tuple[int, int]:
+        """The monitor's proportions, as the player sees it."""
+        return self._screen
+
+    @screen.setter
+    def screen(self, size: tuple[int, int]) -> None:
+        self._screen, self.upright = size, size[1] > size[0]
 
     @property
     def surface(self) -> Surface:

@@ -1,6 +1,6 @@
 """The line at the foot of every screen: the price, a prompt and the credits."""
 
-from functools import partial
+from typing import NamedTuple
 
 from cabinet.view import palette, trim
 from cabinet.view.layout import NORMAL, SMALL, STATUS
@@ -9,53 +9,44 @@ from cabinet.view.stage import Stage
 
 # The words wander by more than a letter's width, so that they cannot burn into a CRT.
 _DRIFT, _DRIFT_TICKS = 12, 2400
+_STEP_TICKS = 12  # They move, and a prompt changes colour, only at a multiple of this.
 _ALERT_RED = (170, 16, 44)
 _POP_TICKS = 32
 _LINE = 25
+
+
+class Status(NamedTuple):
+    credits: int = 0
+    part: str = ""  # Of a credit.
+    free_play: bool = False
+    price: str = ""
+    coins: int = 0  # Taken so far. Each new one makes the credits jump.
+    alert: str = ""
+    keys: str = ""
+    prompt: str = ""
 
 
 class StatusBar:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._age = 0
-        self._counts: tuple[int, int] | None = None
+        self._shown: Status | None = None
         self._popped_at = -_POP_TICKS
 
-    def draw(
-        self,
-        credits: int,
-        part: str,
-        free_play: bool,
-        price: str,
-        coins: int,
-        alert: str = "",
-        keys: str = "",
-        prompt: str = "",
-    ) -> None:
-        stage = self._stage
-        self._age += 1
-        if self._counts and (coins > self._counts[0] or credits > self._counts[1]):
-            self._popped_at = self._age
-        self._counts = (coins, credits)
-        inset = _DRIFT + round(wave(self._age, _DRIFT_TICKS, _DRIFT))
-        sag = round(wave(self._age, _DRIFT_TICKS / 3.3, 1.4))
-        shown = credits, part, free_play, price, alert, keys, prompt, inset, sag
-        moving = min(self._age - self._popped_at, _POP_TICKS), trim.beckoning(stage, self._age)
-        stage.keep("status", (shown, moving), partial(self._draw, *shown))
+    def draw(self, status: Status) -> None:
+        self._age = age = self._age + 1
+        before, self._shown = self._shown or status, status
+        if status.coins > before.coins or status.credits > before.credits:
+            self._popped_at = age
+        popping = age - self._popped_at <= _POP_TICKS
+        moment = age if popping else age - age % _STEP_TICKS
+        self._stage.keep("status", (status, moment), lambda: self._draw(status))
 
-    def _draw(
-        self,
-        credits: int,
-        part: str,
-        free_play: bool,
-        price: str,
-        alert: str,
-        keys: str,
-        prompt: str,
-        inset: int,
-        sag: int,
-    ) -> None:
-        stage = self._stage
+    def _draw(self, status: Status) -> None:
+        stage, (credits, part, free_play, price, _, alert, keys, prompt) = self._stage, status
+        stepped = self._age - self._age % _STEP_TICKS
+        inset = _DRIFT + round(wave(stepped, _DRIFT_TICKS, _DRIFT))
+        sag = round(wave(stepped, _DRIFT_TICKS / 3.3, 1.4))
         aspect, safe = stage.aspect, stage.aspect.safe
         y = safe.bottom - STATUS.height // 2 + 1 + sag
         right = safe.right - inset

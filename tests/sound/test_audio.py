@@ -169,7 +169,7 @@ def test_a_prepared_tune_is_silent_until_it_is_wanted_and_then_needs_no_opening(
     audio = switch_on(folder=folder)
     for hurry in False, True:
         audio.prepare("stars", hurry)
-    wait_for(lambda: open_tunes(folder) == 2)
+    wait_for(lambda: open_tunes(folder / "music") == 2)
     assert not any(speaker.hear(0.5))
     shutil.rmtree(folder / "music")
     frames(audio, 1, "stars")

@@ -8,7 +8,7 @@ from cabinet.view.notice import COLUMNS, MOST_LINES, NoticeBox, wrap
 from cabinet.view.screens.how_to_play import LESSON_TICKS, HowToPlayScreen
 from cabinet.view.screens.result import ResultScreen
 from cabinet.view.stage import Stage
-from cabinet.view.status import StatusBar
+from cabinet.view.status import Status, StatusBar
 from tests.view.gallery import FILMS, MENUS, finished
 from tests.view.looking import as_image, pixels, run, words_drawn
 
@@ -133,16 +133,16 @@ def test_each_lesson_does_what_it_teaches_in_the_time_it_has(game, lesson, chain
     ],
 )
 def test_the_status_bar_shows_credits_and_the_price_or_an_alert(arguments, expected):
-    assert words_drawn(STAGE, lambda: StatusBar(STAGE).draw(*arguments)) == expected
+    assert words_drawn(STAGE, lambda: StatusBar(STAGE).draw(Status(*arguments))) == expected
 
 
 def test_the_status_bar_pops_for_a_coin_that_buys_no_credit_yet():
     pictures = []
     for coins in (0, 1):
         bar = StatusBar(STAGE)
-        bar.draw(0, "", False, "", 0)
+        bar.draw(Status(0, "", False, "", 0))
         STAGE.canvas.fill("black")
-        bar.draw(0, "", False, "", coins)
+        bar.draw(Status(0, "", False, "", coins))
         pictures.append(pixels(STAGE.canvas))
     assert pictures[0] != pictures[1]
 
@@ -151,7 +151,7 @@ def test_the_longest_status_stays_clear_of_the_overscan():
     bar = StatusBar(STAGE)
     STAGE.canvas.fill("black")
     for _ in range(2400):
-        bar.draw(99, "11/20", False, "9 COINS 9 CREDITS", 0)
+        bar.draw(Status(99, "11/20", False, "9 COINS 9 CREDITS", 0))
     left, _, right, bottom = as_image(STAGE.canvas).convert("L").point(_lit).getbbox()
     assert SAFE.left <= left < right <= SAFE.right and bottom <= SAFE.bottom + 2
 
@@ -168,7 +168,7 @@ def test_no_pixel_of_the_status_bar_or_a_notice_stays_lit():
     always.fill("white")
     for age in range(2400):
         STAGE.canvas.fill("black")
-        bar.draw(0, "", False, "1 COIN 1 CREDIT", 0)
+        bar.draw(Status(0, "", False, "1 COIN 1 CREDIT", 0))
         notice.draw(["NO COIN ACCEPTOR IS SET", "PRESS TEST TO SET UP"])
         if age % 40 == 0:
             always.blit(STAGE.canvas, (0, 0), special_flags=pygame.BLEND_RGB_MIN)

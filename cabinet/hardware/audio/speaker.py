@@ -22,6 +22,7 @@ class Audio:
         self._frame = 0
         self._tune: str | None = None
         self._hurry_until = 0
+        self._asked: object = None
 
     @property
     def problem(self) -> str:
@@ -65,7 +66,9 @@ class Audio:
     def update(self) -> None:
         """Call once a frame."""
         self._frame += 1
-        self._publish()
+        if (asked := (self.muted, self._tune, self._frame < self._hurry_until)) != self._asked:
+            self._asked = asked
+            self._publish()
         if self._frame == _OPEN_AT_FRAME:
             self._worker.start()
 

@@ -48,6 +48,8 @@ class BoardView:
         self._before_clearing = board.field
         self._painted: Field | None = None
         self._painted_pieces: Blits = []
+        self._glint_for: object = None
+        self._glint_at = (0.0, 0.0)
         self._empty = well.stage.empty_wells[board.side]
         self._follow_pair()
 
@@ -111,14 +113,17 @@ class BoardView:
 
     def draw(self) -> None:
         stage, board, box = self._stage, self.board, self.well.box
-        stage.canvas.set_clip(box)
         shaken = self._now - self._shake_began
+        stage.canvas.set_clip(box)
         if shaken < len(_SHAKE) and not stage.calm:
             stage.canvas.blit(stage.scenery, box.move(0, _SHAKE[shaken]), box)
         if not self.ended_for:
-            self._draw_twinkle()
-            self._draw_falls()
-            self._draw_squashed()
+            if self._painted and self._painted.stars:
+                self._draw_twinkle(self._painted.stars)
+            if board.falls:
+                self._draw_falls()
+            if self._squashing:
+                self._draw_squashed()
         if self._doomed:
             self._draw_doomed(self._doomed)
         stage.canvas.set_clip(None)
@@ -204,18 +209,19 @@ class BoardView:
             return sprites.resized(sprite, (size + squash // 2 * 2, size - squash))
         return sprite
 
-    def _draw_twinkle(self) -> None:
+    def _draw_twinkle(self, stars: int) -> None:
         """A glint visits each star in turn."""
         turn, time = divmod(self._now, 24)
-        if self._painted and self._painted.stars and time < 16:
-            stars = list(cells_of(flatten(self._painted.stars)))
-            x, y = self.well.middle(*stars[turn * 7 % len(stars)])
-            self._stage.put(f"glint/{min(time, 15 - time) // 2}", x + 7, y - 8)
+        if time >= 16:
+            return
+        if (stars, turn, self.well.box) != self._glint_for:
+            self._glint_for, cells = (stars, turn, self.well.box), list(cells_of(flatten(stars)))
+            self._glint_at = self.well.middle(*cells[turn * 7 % len(cells)])
+        x, y = self._glint_at
+        self._stage.put(f"glint/{min(time, 15 - time) // 2}", x + 7, y - 8)
 
     def _draw_falls(self) -> None:
         board = self.board
-        if not board.falls:
-            return
         gone = share(board.phase_ticks + 1, 0, board.phase_length) ** 2
         # Garbage columns set off unevenly, so that a whole row does not look like a plank.
         uneven = 0.12 * (board.phase == BURYING)
@@ -224,8 +230,6 @@ class BoardView:
             self._stage.put(self._sprite(piece), *self.well.middle(column, row))
 
     def _draw_squashed(self) -> None:
-        if not self._squashing:
-            return
         squash = _SQUASH[self._now - self._squash_began]
         kinds = {placed.piece for placed in self._squashing}
         squashed = {piece: self._sprite(piece, squash) for piece in kinds}
@@ -260,7 +264,8 @@ class BoardView:
 
     def _draw_pair(self, pair: Pair) -> None:
         stage, well = self._stage, self.well
-        x, y = (round(v) + CELL // 2 for v in well.point(self._column, pair.fine_height / ROW))
+        left, top = well.point(self._column, pair.fine_height / ROW)
+        x, y = round(left) + CELL // 2, round(top) + CELL // 2
         angle = self._turn * math.tau / len(pair.grid.turns)
         # A hex column is as far across as the partner reaches at 60 degrees.
         reach = well.across / math.sin(math.tau / len(pair.grid.turns))

@@ -1,5 +1,7 @@
 """What stands beside the fields: next pairs, scores, characters and waiting garbage."""
 
+import math
+from abc import ABC, abstractmethod
 from functools import partial
 
 from pygame import Rect
@@ -9,6 +11,7 @@ from cabinet.view.games import look_of
 from cabinet.view.games.look import Pieces
 from cabinet.view.layout import LARGE, NORMAL, SMALL
 from cabinet.view.motion import ease, swell, wave
+from cabinet.view.palette import Colour
 from cabinet.view.play import places
 from cabinet.view.play.actor import Actor
 from cabinet.view.play.well import Well
@@ -20,21 +23,20 @@ from engine.session import PLAY, Session
 
 _ROWS_IN_A_HEAP = 5
 _LEVEL_UP_TICKS, _SLIDE_TICKS = 20, 8
-_OVERTIME_WARNING_SECONDS = 10
+_OVERTIME_WARNING_TICKS = 10 * TICKS_PER_SECOND
 _LONGEST_CLOCK_SECONDS = 20 * 60  # Rules with no overtime put it hours away.
 
 
-def draw_previews(stage: Stage, pieces: Pieces, board: Board, x: int, top: int) -> None:
-    """The next pair, and below it the one after, smaller. A new one slides into place."""
+def _slide(board: Board) -> int:
+    """How far a new pair of the previews still is from its place."""
     sliding = board.pair and board.phase_ticks < _SLIDE_TICKS
-    slide = round(10 * (1 - ease(board.phase_ticks, 0, _SLIDE_TICKS))) if sliding else 0
-    draw = partial(_draw_previews, stage, pieces, board, x, top, slide)
-    stage.keep(("next", board.side), (*board.previews, slide), draw)
+    return round(10 * (1 - ease(board.phase_ticks, 0, _SLIDE_TICKS))) if sliding else 0
 
 
 def _draw_previews(
     stage: Stage, pieces: Pieces, board: Board, x: int, top: int, slide: int
 ) -> None:
+    """The next pair, and below it the one after, smaller."""
     for number, (pivot, partner) in enumerate(board.previews):
         pitch = 21 if number else pieces.pitch[1]
         for piece in (partner, pivot):
@@ -77,9 +79,9 @@ def _draw_waiting(stage: Stage, well: Well, board: Board) -> None:
 
 
 def _overtime_words(session: Session) -> str:
-    seconds = -(-session.overtime.ticks_left // TICKS_PER_SECOND)
-    if session.phase != PLAY or seconds > _OVERTIME_WARNING_SECONDS:
+    if session.phase != PLAY or not session.overtime.is_within(_OVERTIME_WARNING_TICKS):
         return ""
+    seconds = -(-session.overtime.ticks_left // TICKS_PER_SECOND)
     return f"OVERTIME IN {seconds}" if seconds > 0 else "OVERTIME!"
 
 
@@ -91,29 +93,40 @@ def _clock(session: Session, board: Board) -> str:
     return f"{seconds // 60}:{seconds % 60:02}" if seconds <= _LONGEST_CLOCK_SECONDS else ""
 
 
-def _draw_notice(stage: Stage, session: Session, box: Rect, caption: str, age: int) -> None:
-    """A caption, or the warning of overtime, on a plate that covers nothing in play."""
-    if words := caption or _overtime_words(session):
-        colour = palette.GOLD if caption else palette.RED
-        stage.panel(box, colour)
-        size = stage.fitting(words, box.width - 12, NORMAL)
-        x = box.centerx + wave(age, 600, 3)
-        stage.shout(words, x, box.centery + 1, size, trim.beckoning(stage, age))
-
-
 def _figures(board: Board, actor: Actor) -> tuple[object, ...]:
     """All that the figures beside a field are drawn from."""
     return actor, actor.shown_score, board.waiting_garbage, board.level, board.tally.best
 
 
-class SoloPanels:
-    """Round the one field of a solo game."""
-
+class Panels(ABC):
     def __init__(
         self, stage: Stage, session: Session, hi_score: int, wins: tuple[int, int]
     ) -> None:
         self._stage, self._session, self._hi_score, self._wins = stage, session, hi_score, wins
         self._best_name = look_of(session.setup.game).best_name
+
+    @property
+    @abstractmethod
+    def at(self) -> places.Solo | places.Twin: ...
+
+    def draw_notice(self, caption: str, age: int) -> None:
+        """A caption, or the warning of overtime, on a plate that covers nothing in play."""
+        stage, look = self._stage, None
+        if words := caption or _overtime_words(self._session):
+            rim = palette.GOLD if caption else palette.RED
+            look = words, rim, trim.beckoning(stage, age), math.floor(wave(age, 600, 3))
+        stage.keep("notice", look, lambda: self._draw_notice(look))
+
+    def _draw_notice(self, look: tuple[str, Colour, Colour, int] | None) -> None:
+        if look:
+            stage, box, (words, rim, colour, sway) = self._stage, self.at.notice, look
+            stage.panel(box, rim)
+            size = stage.fitting(words, box.width - 12, NORMAL)
+            stage.shout(words, box.centerx + sway, box.centery + 1, size, colour)
+
+
+class SoloPanels(Panels):
+    """Round the one field of a solo game."""
 
     @property
     def at(self) -> places.Solo:
@@ -148,12 +161,11 @@ class SoloPanels:
         x, y = self.at.character
         return x, y - 26
 
-    def draw_notice(self, caption: str, age: int) -> None:
-        _draw_notice(self._stage, self._session, self.at.notice, caption, age)
-
     def draw(self, well: Well, board: Board, actor: Actor, age: int) -> None:
         stage, at = self._stage, self.at
-        draw_previews(stage, well.pieces, board, at.next.centerx, at.next.top + 32)
+        slide, x, top = _slide(board), at.next.centerx, at.next.top + 32
+        previews = partial(_draw_previews, stage, well.pieces, board, x, top, slide)
+        stage.keep("next", (*board.previews, slide), previews)
         cast.draw_small(stage, actor.who, actor.mood, *at.character, age)
         shown = _figures(board, actor), min(actor.since_level_up, _LEVEL_UP_TICKS)
         stage.keep("figures", shown, partial(self._draw_figures, well, board, actor))
@@ -185,14 +197,8 @@ class SoloPanels:
             _draw_name(stage, self._session, well, board.side)
 
 
-class TwinPanels:
+class TwinPanels(Panels):
     """The column between two fields, or the row above them, and the beam over each."""
-
-    def __init__(
-        self, stage: Stage, session: Session, hi_score: int, wins: tuple[int, int]
-    ) -> None:
-        self._stage, self._session, self._hi_score, self._wins = stage, session, hi_score, wins
-        self._best_name = look_of(session.setup.game).best_name
 
     @property
     def at(self) -> places.Twin:
@@ -234,30 +240,43 @@ class TwinPanels:
         card = self.at.cards[side]
         return card.centerx, card.top + 62
 
-    def draw_notice(self, caption: str, age: int) -> None:
+    def _draw_notice(self, look: tuple[str, Colour, Colour, int] | None) -> None:
         """Over an attack that is leaving a hand."""
-        stage, box = self._stage, self.at.notice
-        stage.canvas.blit(stage.scenery, box, box)
-        _draw_notice(stage, self._session, box, caption, age)
+        box = self.at.notice
+        self._stage.canvas.blit(self._stage.scenery, box, box)
+        super()._draw_notice(look)
 
     def draw(self, well: Well, board: Board, actor: Actor, age: int) -> None:
         stage, session, side = self._stage, self._session, board.side
-        box = self.at.nexts[side]
-        top = box.top + (8 if len(board.previews) > 1 else 29)
-        draw_previews(stage, well.pieces, board, box.centerx, top)
+        slide = _slide(board)
+        stage.keep(
+            ("next", side), (*board.previews, slide), lambda: self._draw_next(well, board, slide)
+        )
         pose = cast.pose(stage, actor.who, actor.mood, age)
-        shown = _figures(board, actor), pose, session.points[side], _clock(session, board)
-        stage.keep(("card", side), shown, partial(self._draw_card, well, board, actor, age))
+        stage.keep(("actor", side), (actor, pose), lambda: self._draw_actor(actor, side, age))
+        changing = session.points if board.fighting else (_clock(session, board), board.phase)
+        shown = _figures(board, actor), changing
+        stage.keep(("card", side), shown, lambda: self._draw_card(well, board, actor))
 
-    def _draw_card(self, well: Well, board: Board, actor: Actor, age: int) -> None:
-        stage, session, side = self._stage, self._session, board.side
-        card = self.at.cards[side]
-        series = session.fighting and not session.ladder
-        outwards = 1 if side else -1
-        x = card.centerx + 11 * outwards * series
+    @property
+    def _shows_series(self) -> bool:
+        return self._session.fighting and not self._session.ladder
+
+    def _draw_next(self, well: Well, board: Board, slide: int) -> None:
+        box = self.at.nexts[board.side]
+        top = box.top + (8 if len(board.previews) > 1 else 29)
+        _draw_previews(self._stage, well.pieces, board, box.centerx, top, slide)
+
+    def _draw_actor(self, actor: Actor, side: int, age: int) -> None:
+        stage, card = self._stage, self.at.cards[side]
+        x = card.centerx + (11 if side else -11) * self._shows_series
         stage.canvas.set_clip(card.inflate(-8, -8))
         cast.draw_small(stage, actor.who, actor.mood, x, card.top + 40, age, flip=bool(side))
         stage.canvas.set_clip(None)
+
+    def _draw_card(self, well: Well, board: Board, actor: Actor) -> None:
+        stage, session, side = self._stage, self._session, board.side
+        card, outwards = self.at.cards[side], 1 if side else -1
         stage.canvas.fill(palette.NIGHT, (card.left + 11, card.bottom - 31, card.width - 22, 23))
         stage.shout(
             f"{actor.shown_score:07}", card.centerx, card.bottom - 18, NORMAL, palette.WHITE
@@ -265,7 +284,7 @@ class TwinPanels:
         if not stage.upright:  # There it stands over its own field.
             arrow = f"arrow/{'right' if side else 'left'}"
             stage.put(arrow, card.centerx + 74 * outwards, card.top + 62)
-        for point in range(session.points_to_win * series):
+        for point in range(session.points_to_win * self._shows_series):
             won = "won" if point < session.points[side] else "open"
             stage.put(f"point/{won}", card.centerx - 57 * outwards, card.top + 18 + 18 * point)
         self._draw_beam(well, board)
