@@ -77,6 +77,7 @@ class FramebufferDisplay(Display):
         self._converter.write(picture, changed)
 
     def close(self) -> None:
+        self._converter = None  # It holds the memory.
         self._undo.close()
         super().close()
 

@@ -15,6 +15,7 @@ from cabinet.hardware.display.base import (
     turned,
     turned_size,
 )
+from cabinet.hardware.display.rows import RowCopier
 
 RGB565 = (0xF800, 0x07E0, 0x001F, 0)
 XRGB8888 = (0xFF0000, 0x00FF00, 0x0000FF, 0)
@@ -46,7 +47,6 @@ class Converter:
         side_art: SideArt | None = None,
     ) -> None:
         self.size = size
-        self._memory = memory
         self._rotate = rotate
         width, height = turned_size(size, rotate)
         area = fit((width, height), (layout.width, layout.height))
@@ -56,16 +56,10 @@ class Converter:
         self._wide = _surface((area.width, height), layout) if area.width != width else None
 
         self._written = False
-        pixel = self._pixel = layout.bits // 8
-        self._first = layout.start + area.top * layout.stride + area.left * pixel
-        self._is_one_block = area.size == (width, height) and (
-            area.width * pixel == layout.stride == self._native.get_pitch()
+        first = layout.start + area.top * layout.stride + area.left * layout.bits // 8
+        self._rows = RowCopier(
+            self._wide or self._native, memory, first, layout.stride, area.height
         )
-        # Where each row of the picture goes. Copying a row twice is cheaper than scaling it twice.
-        self._places: list[list[int]] = [[] for _ in range(height)]
-        for y in range(area.height):
-            source = (2 * y + 1) * height // (2 * area.height)
-            self._places[source].append(self._first + y * layout.stride)
 
         if area.size != (layout.width, layout.height):
             bare = sides(size, (layout.width, layout.height), rotate, side_art)
@@ -86,22 +80,8 @@ class Converter:
 
     def _write_part(self, part: pygame.Rect) -> None:
         """It has been converted before it is enlarged, while there were fewer pixels."""
-        rows, left, right = self._native, part.left, part.right
-        if self._wide:
-            rows, (left, right) = self._wide, self._widen(part, self._wide)
-        memory, pitch = self._memory, rows.get_pitch()
-        left, length = left * self._pixel, (right - left) * self._pixel
-        with memoryview(rows.get_buffer()) as pixels:  # type: ignore[arg-type]
-            if self._is_one_block and length == pitch:
-                top, bottom = part.top * pitch, part.bottom * pitch
-                memory[self._first + top : self._first + bottom] = pixels[top:bottom]
-                return
-            start = part.top * pitch + left
-            for places in self._places[part.top : part.bottom]:
-                row = pixels[start : start + length]
-                start += pitch
-                for place in places:
-                    memory[place + left : place + left + length] = row
+        left, right = self._widen(part, self._wide) if self._wide else (part.left, part.right)
+        self._rows.copy(left, right, part.top, part.bottom)
 
     def _widen(self, part: pygame.Rect, wide: pygame.Surface) -> tuple[int, int]:
         """Always in the same strips, or what stands still would shimmer as a sprite passed it."""
