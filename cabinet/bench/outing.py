@@ -14,6 +14,7 @@ from cabinet.rehearsal.visitors import Players, choose, lose, pay_and_start, sig
 from cabinet.scenes.attract import Attract
 from cabinet.scenes.play import Play
 from cabinet.scenes.scene import SECOND
+from cabinet.scenes.title_page import Page
 from engine.games import GAMES
 from engine.ladder import MASTER
 from engine.modes import CPU
@@ -37,7 +38,7 @@ class Outing(Rig, ABC):
         # Arrays, so that the garbage collector does not have the figures themselves to walk.
         self.costs: defaultdict[str, array[float]] = defaultdict(lambda: array("d"))
         self._measuring = False
-        self._rival = ""
+        self.rival = ""
 
     @abstractmethod
     def measure_frame(self) -> float:
@@ -46,7 +47,7 @@ class Outing(Rig, ABC):
     @property
     def area(self) -> str:
         if isinstance(self.scene, Play):
-            return f"{self.scene.game.session.setup.game} {self._rival}"
+            return f"{self.scene.game.session.setup.game} {self.rival}"
         return self.scene.name if self.scene.name in ("attract", "service") else "between games"
 
     def frame(self) -> None:
@@ -62,50 +63,68 @@ class Outing(Rig, ABC):
 
     def visit(self, seconds: float, skipped: float = 0) -> None:
         """Each match is measured for so many seconds, once the `skipped` ones have been played."""
-        gc.freeze()  # As the kiosk does after its first frame.
-        with self._measured():
-            self.run(4)  # The art is being decoded.
-        for game in GAMES:
-            self._match(game, STRONGEST, seconds, skipped)
-            with mock.patch.object(Session, "cpu_strength", MASTER):
-                self._match(game, THE_MASTER, seconds, skipped)
-        self._attract(seconds / 20)
-        self.press("test")
-        with self._measured():
-            for rows in _SERVICE_PAGES:
-                choose(self, *rows)
-                self.run(0.25)
-                self.press(*["test"] * len(rows))
+        self.boot_up()
+        for game in self.matches():
+            self._match(game, seconds, skipped)
+        self.run_until("attract")
+        for _ in self.attract_pages():
+            self.run(4)
+            with self.measured():
+                self.run(seconds / 20)
+        self.service_pages(0.25)
 
     @contextmanager
-    def _measured(self) -> Iterator[None]:
+    def measured(self) -> Iterator[None]:
         self.kiosk.frame(0)  # The picture catches up with the ticks that drew nothing.
         self._measuring = True
         yield
         self._measuring = False
 
-    def _match(self, game: str, rival: str, seconds: float, skipped: float) -> None:
+    def boot_up(self) -> None:
+        gc.freeze()  # As the kiosk does after its first frame.
+        with self.measured():
+            self.run(4)  # The art is being decoded.
+
+    def matches(self) -> Iterator[str]:
+        """The name of each game, once for each rival. The caller plays the match."""
+        for game in GAMES:
+            self.rival = STRONGEST
+            yield game
+            self.rival = THE_MASTER
+            with mock.patch.object(Session, "cpu_strength", MASTER):
+                yield game
+
+    def attract_pages(self) -> Iterator[Page]:
+        """Each page of attract's whole loop. One that is still up afterwards is turned."""
+        titles = 0
+        while titles <= len(GAMES):
+            attract = self.scene
+            assert isinstance(attract, Attract)
+            page = attract.page
+            titles += page.name == "title"
+            yield page
+            if attract.page is page:
+                with self.measured():
+                    self.press("p1_right")
+
+    def service_pages(self, seconds_each: float) -> None:
+        self.press("test")
+        with self.measured():
+            for rows in _SERVICE_PAGES:
+                choose(self, *rows)
+                self.run(seconds_each)
+                self.press(*["test"] * len(rows))
+
+    def _match(self, game: str, seconds: float, skipped: float) -> None:
         """Strength 8 works the player's pins, so that both fields have long chains."""
-        self._rival = rival
         session = pay_and_start(self, game, CPU)
         players = Players(self, (8, 8))
         players.play(until=lambda: session.ticks >= skipped * SECOND)
-        with self._measured():
+        with self.measured():
             players.play(until=lambda: session.ticks >= (skipped + seconds) * SECOND)
         if players.playing:
             lose(self)
-        with self._measured():
+        with self.measured():
             self.run(seconds / 10)
         self.run(2)
         sign_and_leave(self)
-
-    def _attract(self, seconds_a_page: float) -> None:
-        self.run_until("attract")
-        titles = 0
-        while titles <= len(GAMES):
-            assert isinstance(self.scene, Attract)
-            titles += self.scene.page.name == "title"
-            self.run(4)
-            with self._measured():
-                self.run(seconds_a_page)
-                self.press("p1_right")

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from cabinet import __version__
+from engine.games import GAMES
 
 PROJECT = Path(__file__).parents[2]
 LAYOUTS = {"wide": {}, "upright": {"display.rotate": 90}}
@@ -57,7 +58,7 @@ def report(layout, counted):
         percentile = statistics.quantiles(costs, n=100)[-1] / 1e6
         own = statistics.fmean(counted["own"][area]) / 1e6
         met = mean <= MOST_MEAN and percentile <= MOST_PERCENTILE
-        met &= worst <= MOST_IN_PLAY or "against" not in area
+        met &= worst <= MOST_IN_PLAY or area.split()[0] not in GAMES
         figures = f"{len(costs):>7}{mean:>7.1f}{percentile:>7.1f}{worst:>7.1f}{own:>10.1f}"
         print(f"{area:<28}{figures}  {'met' if met else 'MISSED'}", flush=True)
         all_met &= met
@@ -69,7 +70,7 @@ def main():
     bundle = PROJECT / f"build/image/starfall-{__version__}.raucb"
     parser.add_argument("--bundle", type=Path, default=bundle, help="what `make update` made")
     parser.add_argument("--qemu", default=os.environ.get("QEMU", "qemu-aarch64"))
-    parser.add_argument("--seconds", default="40", help="of each match")
+    parser.add_argument("--seconds", default="20", help="of each match, before it is thrown")
     parser.add_argument("--only", choices=LAYOUTS)
     options = parser.parse_args()
     if not options.bundle.is_file():

@@ -12,6 +12,11 @@ from pathlib import Path
 from cabinet.bench.outing import Outing
 from cabinet.bench.reference import ReferenceFrame
 from cabinet.hardware.pacing import Pacer
+from cabinet.rehearsal.visitors import Players, lose, pay_and_start, sign_and_leave, start_game
+from cabinet.scenes.scene import SECOND
+from engine.modes import CPU, SOLO
+
+ALONE = "alone"
 
 with Path(os.environ["INSTRUCTION_COUNTS"]).open("r+b") as file:
     COUNTS = memoryview(mmap.mmap(file.fileno(), 0)).cast("Q")[::8]  # The main thread's is first.
@@ -36,6 +41,38 @@ class CountedOuting(Outing):
         others, self._others, self._at = self._others, sum(COUNTS[1:]), self.now
         self.own[self.area].append(own)
         return own + self._others - others
+
+    def visit(self, seconds):
+        """Far more than the x86 bench has time for: every change of round, page and sky."""
+        self.boot_up()
+        for game in self.matches():
+            self.insert_coin()
+            with self.measured():
+                session = start_game(self, game, CPU)
+                Players(self, (8, 8)).play(until=lambda s=session: s.ticks >= seconds * SECOND)
+                lose(self)
+                self.run(4)
+            sign_and_leave(self)
+        self._climb_alone()
+        self.run_until("attract")
+        for page in self.attract_pages():
+            with self.measured():
+                while self.scene.page is page and page.age < seconds * SECOND / 2:
+                    self.frame()
+        self.service_pages(seconds / 5)
+
+    def _climb_alone(self):
+        """The sky changes, in mid-play, at level 10."""
+        self.rival = ALONE
+        board = pay_and_start(self, "stars", SOLO).boards[0]
+        players = Players(self, (8, 8))
+        players.play(until=lambda: board.level >= 9)
+        with self.measured():
+            players.play(until=lambda: board.level >= 12)
+            assert board.level >= 12
+            lose(self)
+        self.run(2)
+        sign_and_leave(self)
 
 
 def count(settings, seconds):
