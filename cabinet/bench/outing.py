@@ -12,6 +12,7 @@ from unittest import mock
 from cabinet.rehearsal.rig import Rig
 from cabinet.rehearsal.visitors import Players, choose, lose, pay_and_start, sign_and_leave
 from cabinet.scenes.attract import Attract
+from cabinet.scenes.director import load_other_scenes
 from cabinet.scenes.play import Play
 from cabinet.scenes.scene import SECOND
 from cabinet.scenes.title_page import Page
@@ -46,7 +47,7 @@ class Outing(Rig, ABC):
 
     @property
     def area(self) -> str:
-        if isinstance(self.scene, Play):
+        if isinstance(self.scene, Play) and self.scene.age:  # The cut to it comes before play.
             return f"{self.scene.game.session.setup.game} {self.rival}"
         return self.scene.name if self.scene.name in ("attract", "service") else "between games"
 
@@ -81,7 +82,8 @@ class Outing(Rig, ABC):
         self._measuring = False
 
     def boot_up(self) -> None:
-        gc.freeze()  # As the kiosk does after its first frame.
+        load_other_scenes()  # Both as the kiosk does after its first frame.
+        gc.freeze()
         with self.measured():
             self.run(4)  # The art is being decoded.
 

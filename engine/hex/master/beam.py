@@ -44,9 +44,10 @@ def _drops(twins: bool) -> tuple[list[Spot], int, int, int]:
         for column in range(HEXAGONAL.columns)
         if 0 <= column + turns[turn][0] < HEXAGONAL.columns
     ]
-    pivots = [cells([column]) for column, _ in spots]
-    below = [cells([column]) * (turn == 3) for column, turn in spots]
-    others = [cells([column + turns[turn][0]]) * (turn != 3) for column, turn in spots]
+    whole = [cells([column]) for column in range(HEXAGONAL.columns)]
+    pivots = [whole[column] for column, _ in spots]
+    below = [whole[column] * (turn == 3) for column, turn in spots]
+    others = [whole[column + turns[turn][0]] * (turn != 3) for column, turn in spots]
     first, second, third = (
         side_by_side(each * _PARENTS_AT_ONCE) for each in (below, pivots, others)
     )

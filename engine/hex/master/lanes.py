@@ -38,7 +38,7 @@ def repeated(pattern: int) -> int:
 
 
 def side_by_side(patterns: Iterable[int]) -> int:
-    return sum(pattern << _BITS * lane for lane, pattern in enumerate(patterns))
+    return int.from_bytes(b"".join(each.to_bytes(_BYTES, "little") for each in patterns), "little")
 
 
 CELLS = repeated(cells())
