@@ -10,6 +10,7 @@ from functools import partial
 from cabinet import log
 from cabinet.app.machinery import Machinery
 from cabinet.app.monitor import Monitor
+from cabinet.app.tidying import Tidier
 from cabinet.attendants.alert_log import AlertLog
 from cabinet.hardware.audio.speaker import Audio
 from cabinet.hardware.display.opening import Display
@@ -41,7 +42,7 @@ class Kiosk:
         new_seed: Callable[[], int] = _random_seed,
     ) -> None:
         self._machinery, self._stopping, self._new_seed = machinery, stopping, new_seed
-        self._watchdog = Watchdog()
+        self._watchdog, self._tidier = Watchdog(), Tidier(clock)
         self._alert_log = AlertLog(machinery.records, machinery.door, self._troubles)
         self._settings: Settings | None = None
         self._logged_scene = ""
@@ -124,6 +125,8 @@ class Kiosk:
         if not machinery.records.is_hung:
             self._watchdog.feed()
         machinery.liaison.beat(self._faults)
+        if self.director and self.director.scene.idle:
+            self._tidier.use_idle_frame()
         machinery.apply_settings(self.director.hearing if self.director else Hearing.ASSIGNED)
         settings = machinery.settings.current
         if settings is not self._settings:
