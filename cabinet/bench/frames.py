@@ -5,7 +5,7 @@ import statistics
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -20,6 +20,7 @@ from engine.session import Session
 
 _SKIPPED_SECONDS = 10  # The fields fill first.
 _FRAMES_BETWEEN_REFERENCES = 60
+_CONTROL_FRAMES = 600
 
 
 class _PacedOuting(Outing):
@@ -36,13 +37,16 @@ class _PacedOuting(Outing):
         if self._frames % _FRAMES_BETWEEN_REFERENCES == 0:
             self.reference.sample()
         self._frames += 1
-        self._pacer.wait()
         self._thinking_now = 0.0
-        began = time.perf_counter()
-        self.kiosk.frame(1)
-        took = time.perf_counter() - began
+        took = self.paced(self.kiosk.frame)
         self.thinking[self.area] += self._thinking_now
         return took
+
+    def paced(self, work: Callable[[], object]) -> float:
+        self._pacer.wait()
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
 
     def visit_timing_the_cpu(self, seconds: float) -> None:
         think = CpuPlayer.controls
@@ -61,15 +65,18 @@ class Run(NamedTuple):
     reference: float  # Seconds. The rest is in reference frames.
     frames: dict[str, list[float]]  # By area.
     thinking: dict[str, float]
+    control: list[float]  # The reference frame itself, paced: what this machine adds to any work.
 
 
 def measure(folder: Path, seed: int, seconds: float) -> Iterator[Figure]:
     run = Run(*run_apart(__name__, folder, seed, seconds))
     means = {area: statistics.fmean(costs) for area, costs in run.frames.items()}
-    percentiles = {area: statistics.quantiles(c, n=100)[-1] for area, c in run.frames.items()}
+    percentiles = {area: _percentile(costs) for area, costs in run.frames.items()}
     matches = [area for area in means if area.endswith((STRONGEST, THE_MASTER))]
     bare = max(means[area] - run.thinking[area] / len(run.frames[area]) for area in matches)
     yield Figure("reference frame", run.reference * 1e6, "microseconds")
+    yield Figure("the reference frame, paced: mean", statistics.fmean(run.control), UNIT)
+    yield Figure("the reference frame, paced: 99th percentile", _percentile(run.control), UNIT)
     yield Figure("mean frame, CPU thinking left out", bare, UNIT, 1.5)
     yield Figure("mean frame, strongest CPU thinking", max(means.values()), UNIT, 2.5)
     yield Figure("99th-percentile frame", max(percentiles[area] for area in matches), UNIT, 4)
@@ -83,6 +90,10 @@ def measure(folder: Path, seed: int, seconds: float) -> Iterator[Figure]:
         yield Figure(f"{area}: worst", max(run.frames[area]), UNIT)
 
 
+def _percentile(costs: list[float]) -> float:
+    return statistics.quantiles(costs, n=100)[-1]
+
+
 def _time_one_run(folder: Path, seed: int, seconds: float) -> Run:
     sys.setswitchinterval(THREAD_TURN_SECONDS)  # As `cabinet run` does.
     with _PacedOuting(folder, seed) as outing:
@@ -92,6 +103,7 @@ def _time_one_run(folder: Path, seed: int, seconds: float) -> Run:
             unit,
             {area: [each / unit for each in costs] for area, costs in outing.costs.items()},
             {area: thought / unit for area, thought in outing.thinking.items()},
+            [outing.paced(outing.reference.draw) / unit for _ in range(_CONTROL_FRAMES)],
         )
 
 
