@@ -10,13 +10,13 @@ from pygame import Rect, Surface
 
 from cabinet import log
 from cabinet.errors import CabinetError
+from cabinet.view import picture_headers
 
 SUFFIXES = (".png", ".jpg", ".jpeg")
 FRAME = Rect(0, 0, 480, 280)
 
 _MOST_MEGABYTES = 20
 _MOST_MEGAPIXELS = 17  # A phone's usual photograph. Each takes 3 or 4 MB while it is read.
-_JPEG_FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 def read(path: Path) -> Surface:
@@ -26,7 +26,8 @@ def read(path: Path) -> Surface:
     if len(content) > _MOST_MEGABYTES * 10**6:
         raise CabinetError(f"{path.name} is over {_MOST_MEGABYTES} MB. Save a smaller copy.")
     try:
-        width, height = _size(content)
+        # A small file can hold a picture too large for the memory.
+        width, height = picture_headers.size(content)
         if width * height > _MOST_MEGAPIXELS * 10**6:
             raise CabinetError(
                 f"{path.name} is over {_MOST_MEGAPIXELS} megapixels. Save a smaller copy."
@@ -37,8 +38,10 @@ def read(path: Path) -> Surface:
     if picture.get_bitsize() < 24:  # Too few colours to be scaled smoothly.
         few, picture = picture, Surface(picture.get_size(), pygame.SRCALPHA, 32)
         picture.blit(few, (0, 0))
-    fitted = picture.get_rect().fit(FRAME)
-    return pygame.transform.smoothscale(picture, (max(1, fitted.width), max(1, fitted.height)))
+    degrees, mirrored = picture_headers.orientation(content)
+    fitted = picture.get_rect().fit(Rect((0, 0), FRAME.size[::-1]) if degrees % 180 else FRAME)
+    small = pygame.transform.smoothscale(picture, (max(1, fitted.width), max(1, fitted.height)))
+    return pygame.transform.flip(pygame.transform.rotate(small, degrees), mirrored, False)
 
 
 def as_png(picture: Surface) -> bytes:
@@ -63,15 +66,3 @@ def _remembered(path: Path, *_signature: int) -> Surface | None:
     except (CabinetError, OSError) as error:
         log.event("venue_picture", problem=error)
         return None
-
-
-def _size(content: bytes) -> tuple[int, int]:
-    """From the header, since a small file can hold a picture too large for the memory."""
-    if content.startswith(b"\x89PNG\r\n\x1a\n"):
-        return struct.unpack_from(">II", content, 16)
-    at = 2 if content.startswith(b"\xff\xd8") else len(content)
-    while True:
-        marker, length, height, width = struct.unpack_from(">xBHxHH", content, at)
-        if marker in _JPEG_FRAME_HEADERS:
-            return width, height
-        at += 1 if marker == 0xFF else 2 + length

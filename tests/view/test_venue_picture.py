@@ -4,7 +4,7 @@ import io
 import random
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 
 from cabinet.errors import CabinetError
 from cabinet.view import venue_picture
@@ -56,3 +56,19 @@ def test_a_damaged_file_is_a_picture_or_a_clear_error(tmp_path):
         except CabinetError as error:
             refused += "logo is" in str(error)
     assert refused > 30
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_phones_photograph_is_shown_the_right_way_up(tmp_path, orientation, order):
+    photograph, exif = Image.new("RGB", (400, 200), "black"), Image.Exif()
+    photograph.paste("white", (0, 0, 100, 50))
+    exif.endian, exif[ExifTags.Base.Make], exif[ExifTags.Base.Orientation] = order, "X", orientation
+    photograph.save(tmp_path / "photo.jpg", exif=exif)
+    shown = venue_picture.read(tmp_path / "photo.jpg")
+    with Image.open(tmp_path / "photo.jpg") as stored:
+        upright = ImageOps.exif_transpose(stored)
+    assert shown.get_size() == ((480, 240) if upright.width == 400 else (140, 280))
+    for x, y in (1, 1), (1, -2), (-2, 1), (-2, -2):
+        is_white = shown.get_at((x % shown.width, y % shown.height)).r > 128
+        assert is_white == (upright.getpixel((x, y))[0] > 128)
