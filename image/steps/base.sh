@@ -12,7 +12,7 @@ make_base() {
         --dpkgopt='path-exclude=/usr/share/'{man,info,locale,doc}'/*' \
         --dpkgopt='path-include=/usr/share/doc/*/copyright' \
         "$SUITE" "$WORK/base.tar" "deb $MIRROR $SUITE $parts" "deb $MIRROR $SUITE-updates $parts" \
-        "deb $MIRROR-security $SUITE-security $parts"
+        "deb $SECURITY_MIRROR $SUITE-security $parts"
     rm -f "$CACHE"/base-*.tar
     mv "$WORK/base.tar" "$BASE"
 }

@@ -39,6 +39,6 @@ make_root() {
 }
 
 check_for_leaks() {
-    tool leaks --private "$PROJECT" "$CACHE" "$KEYS" "${DEBIAN_MIRROR:-}" --search "$@" ||
+    tool leaks --private "$PROJECT" "$CACHE" "$KEYS" "$MIRROR" "$SECURITY_MIRROR" --search "$@" ||
         die "something of this machine's would be in the image"
 }

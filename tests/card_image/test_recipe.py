@@ -35,7 +35,7 @@ def test_the_image_has_every_package_that_the_installer_asks_for():
 
 
 def test_a_machines_addresses_and_paths_are_private_but_debians_are_not():
-    settings = ["index-url='https://me:pw@wheels.example/simple'", "http://deb.debian.org/debian"]
+    settings = ["index-url='https://me:pw@wheels.example/simple'", "https://www.debian.org/"]
     words = leaks.private_words(["/home/me/starfall", "/src", "http://mirror.example/x"], settings)
     assert words == {"/home/me/starfall", "mirror.example", "wheels.example", "//me:pw@"}
 
