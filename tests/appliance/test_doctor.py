@@ -172,6 +172,17 @@ def test_a_cctalk_acceptor_is_identified_and_its_mixed_coins_warned_of(doctor):
     assert "acceptor.coin_value" in mixed
 
 
+def test_several_inputs_are_told_apart_and_a_cure_names_the_right_one(doctor, box):
+    with CcTalkSimulator() as device:
+        settings = (
+            f'[payment.coins]\nprotocol = "cctalk"\nport = "{device.port}"\n'
+            f'[payment.bridge]\nprotocol = "line"\nport = "{box.root}/gone"\n'
+        )
+        coins, bridge, *_ = doctor.report("acceptor", settings).splitlines()
+    assert coins.startswith("ok") and "coins: " in coins
+    assert bridge.startswith("FAIL") and "payment.bridge.port" in bridge
+
+
 def test_a_running_kiosk_is_judged_by_its_log_and_keeps_its_devices(pi, doctor, kiosk_running):
     doctor.pin_users = {4: b"lg"}
     doctor.answers["journalctl"] = (

@@ -1,12 +1,18 @@
 """Several ways to pay, as the player reads of them and the operator sets them up."""
 
+import contextlib
 import random
 
 import pytest
 
 from cabinet.attendants.ways_to_pay import all_out_of_order, some_out_of_order
 from cabinet.coins.protocols.cctalk.codes import NoteEvent
-from cabinet.coins.simulators import CcTalkSimulator, NoteSimulator
+from cabinet.coins.simulators import (
+    CcTalkSimulator,
+    Dg600fSimulator,
+    LineSimulator,
+    NoteSimulator,
+)
 from cabinet.coins.status import InputStatus
 from cabinet.records.reader import read_audit
 from cabinet.records.reports.exports import as_document
@@ -59,6 +65,26 @@ def test_money_in_any_order_with_restarts_between_is_booked_and_buys_the_same(ca
     books = audit(rig)
     assert (books["credits"], books["money_cash"], books["money_card"]) == (11, 600, 100)
     assert books["inputs"]["notes"] == {"kind": "note", "count": 1, "money": 500}
+
+
+def test_eight_inputs_paying_at_once_are_each_booked_under_their_own_name(cabinet):
+    kinds = [("dg600f", Dg600fSimulator), ("line", LineSimulator), ("cctalk", CcTalkSimulator)]
+    with contextlib.ExitStack() as fitted:
+        settings, devices = NO_INPUT | {"money.max_credits": 99}, {}
+        for number in range(8):
+            protocol, simulator = kinds[number % len(kinds)]
+            device = devices[f"slot{number}"] = fitted.enter_context(simulator())
+            settings[f"payment.slot{number}.protocol"] = protocol
+            settings[f"payment.slot{number}.port"] = device.port
+        rig = cabinet(settings)
+        rig.wait_for(lambda: all(status.online for status in rig.machinery.door.statuses))
+        for turn in range(3):
+            for device in devices.values():
+                rig.wait_for(lambda device=device: device.insert(50))
+            rig.wait_for(lambda paid=8 * (turn + 1): rig.state.coins_taken == paid)
+        books = audit(rig)
+    assert books["inputs"] == {name: {"kind": "coin", "count": 3, "money": 150} for name in devices}
+    assert books["credits"] == 24
 
 
 def test_a_note_past_the_limit_comes_back_and_a_full_stacker_leaves_the_rest_open(cabinet, words):

@@ -4,7 +4,10 @@ import pytest
 
 from cabinet.rehearsal.visitors import open_select, pay_and_start, start_game
 from engine import notation
+from engine.cpu.player import CpuPlayer
 from engine.field import Piece
+from engine.ladder import MASTER
+from engine.session import PLAY
 from engine.setup import EASY, HARD, NORMAL
 from tests.kiosk.steps import FREE, books, lose_quickly
 from tests.records import making
@@ -84,6 +87,31 @@ def test_picks_for_one_mode_do_not_leak_into_another(cabinet):
     rig.press("p1_down", "p1_b", "p1_up", "p1_right", "p1_b", "p1_down", "p1_down", "p1_start")
     setup = rig.scene.game.session.setup
     assert (setup.mode, setup.handicaps, setup.characters[0]) == ("cpu", (0, 0), 2)
+
+
+def test_a_clean_win_on_hard_brings_the_master_who_then_does_the_thinking(
+    cabinet, words, monkeypatch
+):
+    thinkers, think = set(), CpuPlayer.controls
+
+    def noted(player, session, side):
+        if session.phase == PLAY:
+            thinkers.add((session.round, player.strength == MASTER))
+        return think(player, session, side)
+
+    monkeypatch.setattr(CpuPlayer, "controls", noted)
+    rig = cabinet(FREE | ONE_ROUND)
+    open_select(rig)
+    rig.press("p1_down", "p1_down", "p1_down", "p1_b", "p1_up", "p1_start")
+    session = rig.scene.game.session
+    assert (session.setup.mode, session.setup.start) == ("cpu", HARD)
+    rig.run(3)
+    rig.press("p1_left")  # An unattended win earns nothing.
+    rival = session.boards[1]
+    rival.field = notation.parse(["#" * rival.grid.columns] * rival.grid.rows, rival.grid)
+    rig.run(10)
+    assert "ZENITH" in words(rig)
+    assert thinkers == {(1, False), (2, True)}
 
 
 def test_only_a_first_game_shows_hints_and_not_on_a_hard_start(cabinet, words):
