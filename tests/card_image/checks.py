@@ -5,12 +5,12 @@ import re
 import time
 
 from image.card.state import COPIES, BootState
-from tests.card_image import bundles
+from tests.card_image import bundles, update_page
 from tests.card_image.card import SIZE, run
 from tests.card_image.pi import WATCHING
 
 _AT = r"\[ *([\d.]+)\] [^\n]*"  # The start of a journal line, with its time.
-# What the service menu's UPDATE page has run for it.
+# What the UPDATE page has run for it, without the minutes that working the page takes.
 _INSTALL = (
     "/opt/cabinet/venv/bin/python -uc 'import sys, pathlib; "
     "from cabinet.maintenance import updates; "
@@ -126,6 +126,8 @@ def play(bench):
         passed("the root is read-only, with no login, password or open port")
 
         pi.has_logged("event=acceptor state=online")
+        assert "Failures: 0" in pi.shell("cabinet doctor")
+        ran_cleanly(pi)
         pi.insert_coin()
         pi.press_until("p1_start", "event=scene name=select")
         pi.press_until("p1_start", "event=start ")
@@ -133,9 +135,9 @@ def play(bench):
         passed("a coin on the UART and presses on GPIO start a game")
         pi.insert_coin()
         pi.insert_coin()
-        assert "Failures: 0" in pi.shell("cabinet doctor")
-        ran_cleanly(pi)
         pi.look("play")
+        # The power is cut at once, since a game that nobody steers is soon over.
+        assert not re.search("event=over|event=error|Traceback", pi.journal)
 
 
 def power_cut(bench):
@@ -178,6 +180,7 @@ def interrupted_update(bench):
     card.copy_to_data(long, *refused)
     with bench.boot("interrupted-update") as pi:
         shows_scene(pi, "resume|title|attract", "before-update")
+        pi.shell("rm /var/lib/cabinet/new-install && sync")  # Or TEST would open set-up.
         put_on_stick(pi, "vfat", refused)
         for bundle, cause in refused.items():
             said = pi.shell(f"{_INSTALL}/run/stick/{bundle.name}", 1).splitlines()[-1]
@@ -192,15 +195,16 @@ def interrupted_update(bench):
 
 def good_update(bench):
     card = bench.card
-    card.copy_to_data(bench.update)
+    update_page.prepare_stick(card, bench.scratch, bench.update)
     with bench.boot("good-update") as pi:
         runs_slot(pi, "A")
         shows_scene(pi, "resume|title|attract", "after-interrupted-update")
         has_takings(pi, 3)
         passed("after a cut in mid-update the cabinet boots, with its books")
-        install(pi, f"/data/{bench.update.name}")
+        update_page.install_from_stick(pi)
         assert card.boot_state == BootState("A", "B", 3)
-        restart(pi)
+        update_page.restart_from_page(pi)
+        passed("the UPDATE page finds, checks and installs an update, and restarts")
     card.copy_to_data(bundles.crashing(card, bench.scratch))
     with bench.boot("trial") as pi:
         runs_slot(pi, "B", "trial")

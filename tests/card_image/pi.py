@@ -1,14 +1,13 @@
 """One boot of QEMU's Pi 3, with hands on its UART, pins, monitor and plug.
 
 QEMU has no Pi firmware, so this does the firmware's part: it takes U-Boot, the device tree and
-cmdline.txt from the card. All that is added for the emulator is in the three constants below.
+cmdline.txt from the card. All that is added for the emulator is in the constants below.
 """
 
 import base64
 import contextlib
 import functools
 import json
-import os
 import re
 import socket
 import subprocess
@@ -28,6 +27,13 @@ WATCHING = (
     "console=ttyS1 systemd.debug_shell=ttyS1 ignore_loglevel printk.devkmsg=on fbcon=map:1"
     " systemd.journald.forward_to_kmsg=1 systemd.journald.max_level_kmsg=info"
 )
+# SDL unloads libdbus and then loads libudev at the same addresses, where QEMU may go on running
+# pieces of the first that it has translated. A library that stays loaded cannot be mixed up so.
+_KIOSK_UNIT = """[Service]
+Environment=LD_PRELOAD=libdbus-1.so.3:libudev.so.1
+WatchdogSec=200
+TimeoutStartSec=600
+"""
 OPTIONS = [
     # Its watchdog fires at once, and it has no GPU and no usable USB.
     "systemd.watchdog_sec=0 module_blacklist=vc4,v3d,vchiq,dwc2",
@@ -35,7 +41,7 @@ OPTIONS = [
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600",
     "systemd.setenv=STARFALL_TRIAL_SECONDS=800",
     "systemd.set_credential_binary=systemd.unit-dropin.cabinet.service:"
-    + base64.b64encode(b"[Service]\nWatchdogSec=200\nTimeoutStartSec=600\n").decode(),
+    + base64.b64encode(_KIOSK_UNIT.encode()).decode(),
 ]
 TREE_CHANGES = [  # The mini-UART, on no pins.
     ("-ts", "/soc/serial@7e215040", "status", "okay"),
@@ -61,7 +67,8 @@ class Pi:
         for flag, *change in TREE_CHANGES:
             run("fdtput", flag, tree, *change)
         cmdline = card.copy_from_boot("cmdline.txt", self._here).read_text().strip()
-        command = ["qemu-system-aarch64", "-M", "raspi3b", "-accel", "tcg", "-no-reboot", "-S"]
+        command = ["qemu-system-aarch64", "-M", "raspi3b", "-no-reboot", "-S"]
+        command += ["-accel", "tcg,thread=single"]  # Or idle cores spin on the host's time.
         command += ["-display", "none", "-nic", "none", "-dtb", tree]
         command += ["-kernel", card.copy_from_boot("u-boot.bin", self._here)]
         command += ["-append", " ".join([*OPTIONS, options, cmdline])]
@@ -83,7 +90,6 @@ class Pi:
             self._qmp("qmp_capabilities")
             self._write_register(_SET_PINS, 0x0FFFFFFF)  # QEMU has no pull-ups.
             self._switched_on = time.monotonic()
-            threading.Thread(target=self._rest_spare_cores, args=[self._cores()]).start()
             self._qmp("cont")
         except BaseException:
             self.__exit__()
@@ -97,26 +103,15 @@ class Pi:
             link.close()
         self._folder.cleanup()
 
-    def _cores(self):
-        return [core["thread-id"] for core in self._qmp("query-cpus-fast")]
-
-    def _rest_spare_cores(self, cores):
-        """Three cores spin until Linux wants them, and would take the host's time from U-Boot."""
-        with contextlib.suppress(OSError, AssertionError):
-            usual = os.getpriority(os.PRIO_PROCESS, cores[0])
-            for core in cores[1:]:
-                os.setpriority(os.PRIO_PROCESS, core, 19)
-            self.wait_for_kernel()
-            for core in cores[1:]:
-                os.setpriority(os.PRIO_PROCESS, core, usual)
-
     def wait_until(self, condition, what):
         deadline = time.monotonic() + PATIENCE
         while True:
             had_stopped = self._qemu.poll() is not None
             if result := condition():
                 return result
-            assert "Fatal Python error" not in self.journal, f"see {self._console}"
+            if "Fatal Python error" in self.journal:
+                time.sleep(10)  # For the rest of the traceback.
+                raise AssertionError(f"the kiosk crashed; see {self._console}")
             assert not had_stopped, f"the Pi restarted before {what}; see {self._console}"
             assert time.monotonic() < deadline, f"gave up waiting for {what}; see {self._console}"
             time.sleep(0.2)
@@ -186,16 +181,21 @@ class Pi:
         self.expect("event=coin ")
 
     def press_until(self, switch, pattern):
+        search = re.compile(pattern).search
+        found = self.tap_until(switch, lambda: search(self.journal, self._read_up_to), pattern, 0.5)
+        self._read_up_to = found.end()
+
+    def tap_until(self, switch, condition, what, held=0.15):
         """A press is tried again if it was missed, since a frame here may take a second."""
-        mask, search = 1 << DEFAULTS.get(f"pins.{switch}"), re.compile(pattern).search
+        mask = 1 << DEFAULTS.get(f"pins.{switch}")
 
         def press():
-            for register, seconds in (_CLEAR_PINS, 0.5), (_SET_PINS, 3):
+            for register, seconds in (_CLEAR_PINS, held), (_SET_PINS, 3):
                 self._write_register(register, mask)
                 time.sleep(seconds)
-            return search(self.journal, self._read_up_to)
+            return condition()
 
-        self._read_up_to = self.wait_until(press, pattern).end()
+        return self.wait_until(press, what)
 
     def look(self, name):
         """Save what is on the monitor, and return it."""
