@@ -180,22 +180,29 @@ class Pi:
         self.send_coin()
         self.expect("event=coin ")
 
-    def press_until(self, switch, pattern):
+    def press_until(self, switch, pattern, patience=3):
         search = re.compile(pattern).search
-        found = self.tap_until(switch, lambda: search(self.journal, self._read_up_to), pattern, 0.5)
+        found = self.tap_until(
+            switch, lambda: search(self.journal, self._read_up_to), pattern, 0.5, patience
+        )
         self._read_up_to = found.end()
 
-    def tap_until(self, switch, condition, what, held=0.15):
-        """A press is tried again if it was missed, since a frame here may take a second."""
+    def tap_until(self, switch, condition, what, held, patience):
+        """The kiosk may miss a tap, or take seconds to show it. Where a second tap would do harm,
+        give it the patience to outwait that."""
         mask = 1 << DEFAULTS.get(f"pins.{switch}")
 
-        def press():
-            for register, seconds in (_CLEAR_PINS, held), (_SET_PINS, 3):
-                self._write_register(register, mask)
-                time.sleep(seconds)
-            return condition()
+        def tap():
+            self._write_register(_CLEAR_PINS, mask)
+            time.sleep(held)
+            self._write_register(_SET_PINS, mask)
+            time.sleep(3)
+            deadline = time.monotonic() + patience - 3
+            while not (result := condition()) and time.monotonic() < deadline:
+                time.sleep(1)
+            return result
 
-        return self.wait_until(press, what)
+        return self.wait_until(tap, what)
 
     def look(self, name):
         """Save what is on the monitor, and return it."""

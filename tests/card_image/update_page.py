@@ -1,6 +1,8 @@
 """An update as an operator installs it: from a stick, at the service menu, by the pins."""
 
 import math
+import re
+import time
 
 from tests.card_image.card import run
 
@@ -11,6 +13,7 @@ _LSBLK = f"""#!/bin/sh
 """
 _PAGE = (0, 0, 640, 412)
 _TO_UPDATE = ("p1_left", "p1_left", "p1_left", "p1_down", "p1_a")
+_PATIENCE = 45  # A second TEST would close the menu, and a second move would pass the row.
 
 
 def prepare_stick(card, folder, bundle):
@@ -28,7 +31,8 @@ def install_from_stick(pi):
     pi.shell("install /usr/bin/lsblk /data/lsblk.sh /run/pretend")
     pi.shell("mount --bind /run/pretend/lsblk.sh /usr/bin/lsblk")
     pi.shell(f"losetup {_DEVICE} /data/stick.img")
-    pi.press_until("test", "event=scene name=service")
+    pi.press_until("test", "event=scene name=service", _PATIENCE)
+    pi.wait_until(lambda: _is_still(pi), "the menu to be drawn")
     _press(pi, *_TO_UPDATE)
     pi.look("update-page")
     _press(pi, "p1_a")
@@ -53,10 +57,17 @@ def _page(pi):
     return pi.look("update-latest").crop(_PAGE)
 
 
+def _is_still(pi):
+    before = _page(pi)
+    time.sleep(5)
+    return _page(pi) == before
+
+
 def _press(pi, *switches):
     for switch in switches:
         before = _page(pi)
-        pi.tap_until(switch, lambda seen=before: _page(pi) != seen, f"{switch} to show")
+        pi.tap_until(switch, lambda seen=before: _page(pi) != seen, switch, 0.15, _PATIENCE)
+        assert re.findall(r"event=scene name=(\w+)", pi.journal)[-1] == "service"
 
 
 def _wait_for_jobs(pi, count):
