@@ -238,6 +238,8 @@ def storage(boot):
         dropped = f"sed 's/^difficulty = 2/difficulty = 3/; s/$/\\r/' {STATE}/cabinet.toml"
         guest.shell(f"{dropped} > /boot/firmware/cabinet.toml")
         guest.shell("sed -i 's/vfat defaults/vfat ro/' /etc/fstab")
+        # On a slow host, udev has not even started when the wait for the partition is over.
+        guest.shell("sed -i 's/device-timeout=30s/device-timeout=90s/' /etc/fstab")
         guest.shut_down()
 
     read_only_root = "overlayroot=tmpfs:recurse=0"

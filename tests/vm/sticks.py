@@ -38,9 +38,17 @@ class Operator:
     def press(self, *switches):
         """Each waits for the page to change: a slow guest would take two presses as one."""
         for switch in switches:
-            before = self._screen(_PAGE)
+            self._press_until_shown(switch)
+
+    def _press_until_shown(self, switch):
+        before = self._screen(_PAGE)
+
+        def shown():  # A guest that is busy with a new stick may miss a tap.
             self._guest.press(switch)
-            wait_until(lambda seen=before: self._screen(_PAGE) != seen, f"{switch} to show")
+            with contextlib.suppress(AssertionError):
+                return wait_until(lambda: self._screen(_PAGE) != before, switch, 30)
+
+        wait_until(shown, f"{switch} to show", 120)
 
     def _screen(self, part):
         return self._guest.look("sticks-latest").crop(part)
