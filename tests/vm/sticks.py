@@ -213,7 +213,7 @@ def _sets_the_clock_and_examines(guest, operator):
     operator.press("p1_left", "p1_a", "p1_up", "p1_up", "p1_a", "p1_down", "p1_right")
     operator.press("p1_up", "p1_up", "p1_up")
     guest.press("p1_a")
-    wait_until(lambda: guest.shell("ls /run/cabinet-maintenance").count("clock-set"), "the clock")
+    wait_until(lambda: "clock-set" in guest.shell("ls /run/cabinet-maintenance", None), "the clock")
     assert int(guest.shell("date +%Y")) == year + 1
     passed("DOCTOR answers, and the CLOCK page sets the system's time")
 
