@@ -94,9 +94,9 @@ class Kiosk:
             return False
         if machinery.panel.in_window or not self._ticks_since_chores:
             keyboard.pump_events(machinery.panel, self._stopping.set)
-        for _ in range(ticks):
-            quick_buttons = self.director.scene.quick_buttons
-            self.director.tick(machinery.panel.poll(quick_buttons=quick_buttons))
+        for behind in reversed(range(ticks)):
+            quick = self.director.scene.quick_buttons
+            self.director.tick(machinery.panel.poll(quick_buttons=quick, ticks_behind=behind))
         self.audio.update()
         if machinery.upkeep.restart_wanted:
             self._stopping.set()  # systemd starts it again.

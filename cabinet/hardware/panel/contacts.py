@@ -29,8 +29,10 @@ class _Contact:
         self._spike_seconds = spike_seconds
         self._closed_at = self._opened_at = _LONG_AGO
         self._presses = 0
+        self._may_yet_count = False  # The latest closure began a press that has not been counted.
 
     def _count(self) -> None:
+        self._may_yet_count = False
         self._presses = min(self._presses + 1, _MOST_QUEUED_PRESSES)
 
     def _advance_ticks(self, still_down: bool) -> None:
@@ -56,13 +58,19 @@ class QuickContact(_Contact):
 
     def change(self, closed: bool, at: float | None) -> None:
         if at is not None and closed and not self.closed:
-            self._closed_at, self._unseen = at, at - self._opened_at >= SETTLE_SECONDS
+            self._closed_at = at
+            self._may_yet_count = self._unseen = at - self._opened_at >= SETTLE_SECONDS
         elif at is not None and self.closed and not closed:
             if at - self._closed_at >= self._spike_seconds:
                 self._opened_at = at
                 self._take_press()
             self._unseen = False
         self.closed = closed
+
+    def take_back_opening(self) -> None:
+        """It was dated too early, so a tap may have been taken for a spike."""
+        if self._may_yet_count:
+            self.closed = self._unseen = True
 
     def tick(self, now: float) -> None:
         self._take_press()
@@ -96,6 +104,7 @@ class SureContact(_Contact):
     def change(self, closed: bool, at: float | None) -> None:
         if at is None:
             self._burst_began, self._counted, self._closed_at = None, False, _LONG_AGO
+            self._may_yet_count = False
         elif closed != self.closed:
             self._judge(at)
             if closed:
@@ -104,6 +113,11 @@ class SureContact(_Contact):
                 self._open(at)
         self.closed = closed
 
+    def take_back_opening(self) -> None:
+        if self._may_yet_count:
+            self._close(self._closed_at)
+            self.closed = True
+
     def tick(self, now: float) -> None:
         self._judge(now)
         self._advance_ticks(self._counted)
@@ -111,7 +125,7 @@ class SureContact(_Contact):
     def _close(self, at: float) -> None:
         self._closed_at = at
         if self._burst_began is None:
-            self._burst_began, self._steadiest = at, -1.0
+            self._burst_began, self._steadiest, self._may_yet_count = at, -1.0, True
 
     def _open(self, at: float) -> None:
         lasted = at - self._closed_at

@@ -8,6 +8,7 @@ from typing import Any
 from cabinet import log
 from cabinet.errors import CabinetError
 from cabinet.hardware import pins
+from cabinet.hardware.pacing import TICK_SECONDS
 from cabinet.hardware.panel import wires
 from cabinet.hardware.panel.bindings import Bindings, spare_pins
 from cabinet.hardware.panel.gpio_inputs import GpioInputs
@@ -96,8 +97,8 @@ class Panel:
         if self.on_desktop or self._settings.usb.keyboard_credits or switch not in OPERATORS_OWN:
             self._edges.append(WireEdge(WINDOW + switch, down, self._clock()))
 
-    def poll(self, *, quick_buttons: bool = False) -> Inputs:
-        """What the panel did since the last tick."""
+    def poll(self, *, quick_buttons: bool = False, ticks_behind: int = 0) -> Inputs:
+        """What the panel did since the last tick. One that runs late hears only its own past."""
         now = self._clock()
         if now >= self._retry_at:
             self._retry(now)
@@ -105,7 +106,7 @@ class Panel:
             self._survey()
         while self._edges:
             self._presses.add(self._edges.popleft())
-        inputs = self._presses.tick(now, quick_buttons)
+        inputs = self._presses.tick(now, quick_buttons, ticks_behind * TICK_SECONDS)
         if inputs.wires_confirmed and not self._seen_pins_work:
             self._note_pins_working(inputs)
         return inputs

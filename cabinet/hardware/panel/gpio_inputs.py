@@ -25,6 +25,7 @@ class _Line:
         self._wire, self._factory = pin_wire(number), factory
         self._report, self._clock = report, clock
         self._corrected_at = self._last_known_at = float("-inf")
+        self._guessed_opening: float | None = None
         self._device = InputDevice(number, pull_up=True, pin_factory=factory)
         try:
             self._pin = self._device.pin
@@ -46,6 +47,9 @@ class _Line:
         if at >= self._corrected_at or age < _LATE_SECONDS:  # Or a press would be told twice.
             self._level, self._last_known_at = level, at
             self._report(WireEdge(self._wire, not level, at))
+        elif level and self._guessed_opening is not None and at > self._guessed_opening:
+            self._report(WireEdge(self._wire, False, at, amends=True))
+        self._guessed_opening = None
 
     def read_level(self, now: float) -> None:
         """Catch a change whose callback is late or lost."""
@@ -53,7 +57,9 @@ class _Line:
         if level != self._level:
             self._level, self._corrected_at = level, now
             # A spike that has lost its second edge must not grow to the length of a slow frame.
-            self._report(WireEdge(self._wire, not level, self._last_known_at if level else now))
+            at = self._last_known_at if level else now
+            self._report(WireEdge(self._wire, not level, at))
+            self._guessed_opening = at if level else None
         self._last_known_at = now
 
     def close(self) -> None:

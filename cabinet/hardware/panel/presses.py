@@ -1,5 +1,6 @@
 """Every wire's contacts, gathered each tick into what the panel did."""
 
+import math
 from collections.abc import Callable, Iterator
 
 from cabinet.hardware.panel import wires
@@ -33,11 +34,24 @@ class Presses:
     def __init__(self, switch_at: Callable[[str], str | None]) -> None:
         self._switch_at = switch_at
         self._wires: dict[str, _Wire] = {}
+        self._waiting: list[WireEdge] = []
         self._active: dict[str, _Wire] = {}
         self._sure = _SURE_OUTSIDE_PLAY
 
     def add(self, edge: WireEdge) -> None:
-        name, closed, at = edge
+        self._waiting.append(edge)
+
+    def _take_edges(self, until: float) -> None:
+        edges, self._waiting, early_for = self._waiting, [], set()
+        for edge in edges:
+            if edge.wire in early_for or (edge.at is not None and edge.at > until):
+                early_for.add(edge.wire)  # A wire's edges keep their order.
+                self._waiting.append(edge)
+            else:
+                self._take(edge)
+
+    def _take(self, edge: WireEdge) -> None:
+        name, closed, at, amends = edge
         wire = self._wires.get(name) or self._wires.setdefault(name, _Wire(name))
         if name not in self._active:
             self._active[name] = wire
@@ -46,10 +60,17 @@ class Presses:
             wire.sure.proof = proof._replace(tap=0.0) if wire.is_key else proof
         if at is not None:
             at = wire.changed_at = max(at, wire.changed_at)
+            if amends:
+                wire.quick.take_back_opening()
+                wire.sure.take_back_opening()
         wire.quick.change(closed, at)
         wire.sure.change(closed, at)
 
-    def tick(self, now: float, quick_buttons: bool) -> Inputs:
+    def tick(self, now: float, quick_buttons: bool, behind: float) -> Inputs:
+        """The ticks that follow a slow frame are `behind`, or a nudge would last for them all."""
+        now -= behind
+        if self._waiting:
+            self._take_edges(until=now if behind else math.inf)
         self._sure = _ALWAYS_SURE if quick_buttons else _SURE_OUTSIDE_PLAY
         if not self._active:
             return NOTHING
