@@ -21,6 +21,8 @@ _LIFT_TIME_LIMITS = (
     "d=/run/systemd/system/cabinet.service.d; mkdir -p $d; "
     r"printf '[Service]\nTimeoutSec=600\nWatchdogSec=600\n' > $d/slow.conf; systemctl daemon-reload"
 )
+# A finger is not slowed by a busy machine: this shell goes first, and `nap` starts no program.
+_STEADY_HAND = "chrt -Rfp 10 $$; exec 9<> <(:); nap() { read -u 9 -t $1 || true; }"
 DG600F_COIN = bytes([0xAA, 1, 0xAA ^ 1])
 
 
@@ -82,6 +84,7 @@ class Guest:
             self.shell("export TERM=dumb PAGER=cat")
             # An emulated kiosk wants every cycle, and would make each command take minutes.
             self.shell("systemctl set-property --runtime debug-shell CPUWeight=600")
+            self.shell(_STEADY_HAND)
             if not self._timed:
                 self.shell(_LIFT_TIME_LIMITS)
         except BaseException:
@@ -157,7 +160,7 @@ class Guest:
     def press(self, *switches):
         for switch in switches:
             pull = _pull_file(switch)
-            self.shell(f"echo pull-down > {pull}; sleep 0.15; echo pull-up > {pull}; sleep 0.2")
+            self.shell(f"echo pull-down > {pull}; nap 0.15; echo pull-up > {pull}; nap 0.2")
 
     @contextlib.contextmanager
     def holding(self, switch):

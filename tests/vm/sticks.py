@@ -36,19 +36,11 @@ class Operator:
         self._guest, self._row, self._plugged = guest, 0, 0
 
     def press(self, *switches):
-        """Each waits for the page to change: a slow guest would take two presses as one."""
+        """Each is pressed once, and must show."""
         for switch in switches:
-            self._press_until_shown(switch)
-
-    def _press_until_shown(self, switch):
-        before = self._screen(_PAGE)
-
-        def shown():  # A guest that is busy with a new stick may miss a tap.
+            before = self._screen(_PAGE)
             self._guest.press(switch)
-            with contextlib.suppress(AssertionError):
-                return wait_until(lambda: self._screen(_PAGE) != before, switch, 30)
-
-        wait_until(shown, f"{switch} to show", 120)
+            wait_until(lambda old=before: self._screen(_PAGE) != old, f"{switch} to show", 120)
 
     def _screen(self, part):
         return self._guest.look("sticks-latest").crop(part)
