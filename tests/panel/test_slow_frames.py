@@ -101,6 +101,23 @@ def test_so_does_a_push_of_the_stick(cabinet, ticks_seen_closed):
     assert rig.scene.page.cursor == 1
 
 
+@pytest.mark.parametrize("switch", ["service", "p1_down"])
+def test_a_press_counts_once_when_both_its_edges_are_told_late(cabinet, switch):
+    rig = cabinet()
+    rig.press("test")
+    deliver_one = hold_back_callbacks(rig, switch)
+    rig.hold(switch)
+    rig.now += 0.01
+    rig.machinery.panel.poll(ticks_behind=1)
+    rig.now += 0.1
+    rig.hold(switch, False)
+    rig.frame()
+    deliver_one()
+    deliver_one()
+    rig.run(0.5)
+    assert rig.scene.page.cursor + books(rig).credits_service == 1
+
+
 def test_a_spike_whose_end_is_told_late_is_still_a_spike(cabinet):
     rig = cabinet()
     rig.press("test")

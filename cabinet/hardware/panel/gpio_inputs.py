@@ -1,6 +1,7 @@
 """Switches on GPIO pins, as a stream of edges."""
 
 import contextlib
+import math
 from collections.abc import Callable, Set
 from typing import Any
 
@@ -24,8 +25,8 @@ class _Line:
 
         self._wire, self._factory = pin_wire(number), factory
         self._report, self._clock = report, clock
-        self._corrected_at = self._last_known_at = float("-inf")
-        self._guessed_opening: float | None = None
+        self._corrected_at = self._last_known_at = -math.inf
+        self._guessed_opening = math.inf  # The time given to an opening whose callback is awaited.
         self._device = InputDevice(number, pull_up=True, pin_factory=factory)
         try:
             self._pin = self._device.pin
@@ -47,9 +48,11 @@ class _Line:
         if at >= self._corrected_at or age < _LATE_SECONDS:  # Or a press would be told twice.
             self._level, self._last_known_at = level, at
             self._report(WireEdge(self._wire, not level, at))
-        elif level and self._guessed_opening is not None and at > self._guessed_opening:
-            self._report(WireEdge(self._wire, False, at, amends=True))
-        self._guessed_opening = None
+            self._guessed_opening = math.inf
+        elif at > self._guessed_opening:
+            if level:
+                self._report(WireEdge(self._wire, False, at, amends=True))
+            self._guessed_opening = math.inf
 
     def read_level(self, now: float) -> None:
         """Catch a change whose callback is late or lost."""
@@ -59,7 +62,7 @@ class _Line:
             # A spike that has lost its second edge must not grow to the length of a slow frame.
             at = self._last_known_at if level else now
             self._report(WireEdge(self._wire, not level, at))
-            self._guessed_opening = at if level else None
+            self._guessed_opening = at if level else math.inf
         self._last_known_at = now
 
     def close(self) -> None:
