@@ -10,7 +10,7 @@ from tests.vm.guest import wait_until
 
 MOUNTED = "/run/cabinet-maintenance/stick"
 _TO_UPKEEP = ("p1_left",) * 3  # Each goes to the main menu's next group.
-_PAGE, _KEYS = (0, 0, 640, 412), (0, 418, 640, 434)
+_PAGE, _KEYS = (0, 0, 640, 370), (0, 418, 400, 434)  # Clear of the coin that hops by the credits.
 _ROWS = ("SAVE", "RESTORE", "COPY SETTINGS", "CHANGES FILE")
 
 
