@@ -1,7 +1,9 @@
 """Painting only what changed gives the very picture that painting everything does."""
 
+import random
 import zlib
 
+import pygame
 import pytest
 
 from cabinet.hardware.display.pixels import RGB565, XRGB8888, Converter, Layout
@@ -75,3 +77,22 @@ def test_fb0_written_in_parts_holds_the_whole_picture(cabinet, layout, rotate):
     Converter(layout, at_once, rotate, size).write(stage.picture)
     assert in_parts == at_once
     assert 0 < touched < 40 * size[0] * size[1] / 4
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+@pytest.mark.parametrize(
+    "size",
+    [(800, 600), (1280, 720), (1024, 768), (1440, 900), (1920, 1080), (1600, 1200), (3840, 2160)],
+    ids=str,
+)
+def test_writing_any_part_again_changes_no_pixel_of_fb0(size, rotate):
+    dice, layout = random.Random(5), Layout(*size, 16, size[0] * 2, RGB565)
+    noise = pygame.image.frombytes(dice.randbytes(640 * 480 * 3), (640, 480), "RGB")
+    memory = bytearray(layout.length)
+    converter = Converter(layout, memory, rotate)
+    converter.write(noise)
+    whole = bytes(memory)
+    for _ in range(40):
+        part = pygame.Rect([dice.randrange(1, 640), dice.randrange(1, 480)] * 2)
+        converter.write(noise, [part.clip(noise.get_rect())])
+    assert zlib.crc32(memory) == zlib.crc32(whole)

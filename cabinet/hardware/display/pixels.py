@@ -1,5 +1,6 @@
 """Turns the canvas into a framebuffer's own pixels: its depth, masks, stride, size and rotation."""
 
+import math
 import mmap
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from cabinet.hardware.display.rows import RowCopier
 RGB565 = (0xF800, 0x07E0, 0x001F, 0)
 XRGB8888 = (0xFF0000, 0x00FF00, 0x0000FF, 0)
 _STRIP = 32  # Pixels across.
+_SHORT_REPEAT = 20  # Pixels, once enlarged. In a longer one, the scaler's rounding could drift.
 
 
 class Layout(NamedTuple):
@@ -55,6 +57,11 @@ class Converter:
         self._native = _surface((width, height), layout)
         self._wide = _surface((area.width, height), layout) if area.width != width else None
 
+        # At 1080 lines every 4 pixels become 9, so any run of such fours is enlarged alike.
+        repeats = math.gcd(width, area.width)
+        repeats_soon = area.width // repeats <= _SHORT_REPEAT
+        self._grain, self._strip = (width // repeats, width) if repeats_soon else (_STRIP, _STRIP)
+
         self._written = False
         first = layout.start + area.top * layout.stride + area.left * layout.bits // 8
         self._rows = RowCopier(
@@ -84,11 +91,12 @@ class Converter:
         self._rows.copy(left, right, part.top, part.bottom)
 
     def _widen(self, part: pygame.Rect, wide: pygame.Surface) -> tuple[int, int]:
-        """Always in the same strips, or what stands still would shimmer as a sprite passed it."""
+        """Always from the same edges, or what stands still would shimmer as a sprite passed it."""
         narrow, width = self._native.get_width(), wide.get_width()
-        first = part.left - part.left % _STRIP
-        for left in range(first, part.right, _STRIP):
-            right = min(left + _STRIP, narrow)
+        first = part.left - part.left % self._grain
+        last = min(part.right + -part.right % self._grain, narrow)
+        for left in range(first, last, self._strip):
+            right = min(left + self._strip, last)
             start, end = left * width // narrow, right * width // narrow
             source = self._native.subsurface(left, part.top, right - left, part.height)
             target = wide.subsurface(start, part.top, end - start, part.height)
