@@ -58,9 +58,10 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="cabinet", description="Starfall arcade cabinet.")
     parser.add_argument("--version", action="version", version=f"cabinet {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
-        if name == chosen:  # The others' imports would only delay the first frame.
+    # The other commands' parsers and imports would only delay the first frame.
+    for name in [chosen] if chosen in _COMMANDS else _COMMANDS:
+        command = commands.add_parser(name, help=_COMMANDS[name], description=_COMMANDS[name])
+        if name == chosen:
             module = importlib.import_module(f"{__name__}.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
