@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+from pygame import Color
+
 from cabinet.view.layout import Aspect
 from cabinet.view.motion import scatter
 from cabinet.view.palette import WHITE, Colour, deepen, mix
@@ -42,7 +44,8 @@ def rays(stage: Stage, colour: Colour, phase: int) -> None:
 
 
 @lru_cache(maxsize=8)
-def _ray_shades(colour: Colour) -> list[list[Colour]]:
+def _ray_shades(colour: Colour) -> list[list[Color]]:
+    """As pygame's own colours, which a palette takes several times faster than tuples."""
     rings = []
     for ring in range(RAY_RINGS):
         far = ring / (RAY_RINGS - 1)
@@ -50,7 +53,7 @@ def _ray_shades(colour: Colour) -> list[list[Colour]]:
         light = mix(mix(dark, deepen(colour), 0.28), WHITE, 0.16 * (1 - far))
         edge = [mix(dark, light, 0.33), mix(dark, light, 0.67)]
         half = RAY_PHASES // 2 - len(edge)
-        rings.append([dark] * half + edge + [light] * half + edge[::-1])
+        rings.append(list(map(Color, [dark] * half + edge + [light] * half + edge[::-1])))
     return rings
 
 
