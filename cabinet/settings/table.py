@@ -69,18 +69,19 @@ class Settings(Section):
 
     def changed(self, values: Mapping[str, object]) -> "Settings":
         """A copy with these dotted keys set to clean values. `payment.NAME` removes that input."""
-        settings, tables = self, dict(self.payment)
+        by_section: dict[str, dict[str, Any]] = {}
+        tables = dict(self.payment)
         changes: Mapping[str, Any] = values
         for key, value in changes.items():
             section, name, *within = key.split(".")
             if section != "payment":
-                changed_section = replace(getattr(settings, section), **{name: value})
-                settings = replace(settings, **{section: changed_section})
+                by_section.setdefault(section, {})[name] = value
             elif within:
                 tables[name] = replace(tables.get(name, UNSET), **{within[0]: value})
             else:
                 tables.pop(name, None)
-        return replace(settings, payment=tuple(tables.items()))
+        sections = {name: replace(getattr(self, name), **new) for name, new in by_section.items()}
+        return replace(self, payment=tuple(tables.items()), **sections)
 
 
 class Setting(NamedTuple):

@@ -36,8 +36,10 @@ class Section:
     def __init__(self, **values: object) -> None:
         for entry in fields(self):  # type: ignore[arg-type]
             make = entry.default_factory
-            default = entry.default if make is MISSING else make()
-            vars(self)[entry.name] = values.pop(entry.name, default)
+            if entry.name in values or make is MISSING:
+                vars(self)[entry.name] = values.pop(entry.name, entry.default)
+            else:
+                vars(self)[entry.name] = make()
         if values:
             raise TypeError(f"{type(self).__name__} has no {', '.join(values)}")
 
