@@ -1,5 +1,8 @@
 """A slow frame drops a picture. It neither drops a press nor makes one longer."""
 
+import random
+from collections import deque
+
 import pytest
 
 from cabinet.hardware.pacing import TICK_SECONDS
@@ -132,3 +135,43 @@ def test_a_spike_whose_end_is_told_late_is_still_a_spike(cabinet):
         deliver_one()
     rig.run(0.5)
     assert (rig.scene.page.cursor, books(rig).credits_service) == (0, 0)
+
+
+def taps_with_bounce_and_spikes(dice, taps):
+    """(time, closed) for each edge."""
+    edges, at = [], 0.1
+    for _ in range(taps):
+        for closed, lasting in (True, dice.uniform(0.04, 0.2)), (False, dice.uniform(0.08, 0.2)):
+            bounces = dice.choice((0, 0, 2))
+            edges += [(at + 0.002 * edge, closed ^ edge % 2) for edge in range(bounces + 1)]
+            at += lasting
+        if dice.random() < 0.3:
+            edges += [(at, True), (at + 0.0003, False)]
+            at += 0.1
+    return edges
+
+
+@pytest.mark.parametrize("switch", ["p1_start", "p1_left"])
+@pytest.mark.parametrize("seed", range(4))
+def test_every_tap_counts_once_when_the_loop_wakes_before_the_driver(cabinet, seed, switch):
+    rig, dice, taps, presses = cabinet(), random.Random(seed), 150, 0
+    deliver_one, untold = hold_back_callbacks(rig, switch), 0
+    edges = deque((rig.now + at, closed) for at, closed in taps_with_bounce_and_spikes(dice, taps))
+    end = edges[-1][0] + 1
+    while rig.now < end:
+        ticks = dice.randint(3, STALL) if dice.random() < 0.15 else 1
+        wakes = rig.now + ticks * TICK_SECONDS
+        while edges and (edges[0][0] < wakes or edges[0][0] - rig.now < 0.001):
+            rig.now, closed = edges.popleft()
+            rig.hold(switch, closed)
+            untold += 1
+        rig.now = max(rig.now, wakes)
+        while untold and ticks == 1:
+            deliver_one()
+            untold -= 1
+        for behind in reversed(range(ticks)):
+            presses += switch in rig.machinery.panel.poll(ticks_behind=behind).pressed
+        while untold:
+            deliver_one()
+            untold -= 1
+    assert presses == taps

@@ -69,8 +69,7 @@ class QuickContact(_Contact):
 
     def take_back_opening(self) -> None:
         """It was dated too early, so a tap may have been taken for a spike."""
-        if self._may_yet_count:
-            self.closed = self._unseen = True
+        self.closed, self._unseen = True, self._may_yet_count
 
     def tick(self, now: float) -> None:
         self._take_press()
@@ -116,7 +115,7 @@ class SureContact(_Contact):
     def take_back_opening(self) -> None:
         if self._may_yet_count:
             self._close(self._closed_at)
-            self.closed = True
+        self.closed = True
 
     def tick(self, now: float) -> None:
         self._judge(now)

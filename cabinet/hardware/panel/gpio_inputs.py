@@ -9,6 +9,8 @@ from cabinet.hardware.panel.switches import WireEdge, time_of_edge
 from cabinet.hardware.panel.wires import pin_wire
 
 _LATE_SECONDS = 0.01
+# What held up a frame for so long may have held up the driver's thread, which is given a while.
+_SLOW_FRAME_SECONDS, _PATIENCE_SECONDS = 0.03, 0.1
 
 
 class _Line:
@@ -25,8 +27,9 @@ class _Line:
 
         self._wire, self._factory = pin_wire(number), factory
         self._report, self._clock = report, clock
-        self._corrected_at = self._last_known_at = -math.inf
-        self._guessed_opening = math.inf  # The time given to an opening whose callback is awaited.
+        self._guessed_at = self._last_known_at = -math.inf
+        self._found_open_at = -math.inf  # When an opening was seen whose callback is awaited.
+        self._found_closed_at = math.inf  # The same, for a closure.
         self._device = InputDevice(number, pull_up=True, pin_factory=factory)
         try:
             self._pin = self._device.pin
@@ -45,25 +48,32 @@ class _Line:
         # at the driver's time: this thread may run late.
         age = self._factory.ticks_diff(self._factory.ticks(), ticks)
         at = time_of_edge(self._clock, age)
-        if at >= self._corrected_at or age < _LATE_SECONDS:  # Or a press would be told twice.
+        if at > self._guessed_at or age < _LATE_SECONDS:  # Or a press would be told twice.
+            amends = bool(level) and at < self._found_open_at
             self._level, self._last_known_at = level, at
-            self._report(WireEdge(self._wire, not level, at))
-            self._guessed_opening = math.inf
-        elif at > self._guessed_opening:
-            if level:
-                self._report(WireEdge(self._wire, False, at, amends=True))
-            self._guessed_opening = math.inf
+            self._found_open_at, self._found_closed_at = -math.inf, math.inf
+            self._report(WireEdge(self._wire, not level, at, amends))
 
     def read_level(self, now: float) -> None:
         """Catch a change whose callback is late or lost."""
         level = self._pin.state
-        if level != self._level:
-            self._level, self._corrected_at = level, now
+        if level == self._level:
+            self._last_known_at, self._found_closed_at = now, math.inf
+        elif level:
             # A spike that has lost its second edge must not grow to the length of a slow frame.
-            at = self._last_known_at if level else now
-            self._report(WireEdge(self._wire, not level, at))
-            self._guessed_opening = at if level else math.inf
-        self._last_known_at = now
+            self._found_open_at = now
+            self._guess(level, self._last_known_at, now)
+        else:
+            # A guess would cut off what a slow frame hid of this press, and any press before it.
+            found = self._found_closed_at = min(now, self._found_closed_at)
+            if found - self._last_known_at < _SLOW_FRAME_SECONDS or now - found > _PATIENCE_SECONDS:
+                self._found_open_at = -math.inf
+                self._guess(level, found, now)
+
+    def _guess(self, level: int, at: float, now: float) -> None:
+        self._level, self._guessed_at, self._last_known_at = level, at, now
+        self._found_closed_at = math.inf
+        self._report(WireEdge(self._wire, not level, at))
 
     def close(self) -> None:
         with contextlib.suppress(Exception):  # It may be closing because the driver failed.
