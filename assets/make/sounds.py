@@ -1,8 +1,9 @@
-"""Write the effects, voices and music. Name some to write only those. Needs sox, for Ogg."""
+"""Write the effects, voices and music. Name some to write only those. The music needs sox."""
 
 import shutil
 import subprocess
 import sys
+import wave
 from array import array
 from itertools import chain
 from pathlib import Path
@@ -15,9 +16,15 @@ from assets.make.sound.voices import THROATS, record
 from cabinet.hardware.audio.speaker import TUNES_THAT_HURRY, effect_file, tune_file, voice_file
 
 ASSETS = Path(__file__).parent.parent
-EFFECT_QUALITY = 5
-VOICE_QUALITY = 1
 MUSIC_QUALITY, LATER_MUSIC_QUALITY = 1, 0
+
+
+def write_wav(path: Path, sound: Wave) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, RATE, len(sound), "NONE", ""))
+        file.writeframes(array("h", (round(32767 * sample) for sample in sound)))
+    print(f"{path.relative_to(ASSETS)}: {len(sound) / RATE:.2f} s")
 
 
 def write_ogg(path: Path, quality: int, *channels: Wave) -> None:
@@ -36,9 +43,9 @@ def main() -> None:
     effects = make_effects()
     for name in sys.argv[1:] or [*effects, *THROATS, *TUNES]:
         if name in effects:
-            write_ogg(effect_file(ASSETS, name), EFFECT_QUALITY, effects[name])
+            write_wav(effect_file(ASSETS, name), effects[name])
         elif name in THROATS:
-            write_ogg(voice_file(ASSETS, name), VOICE_QUALITY, record(THROATS[name]))
+            write_wav(voice_file(ASSETS, name), record(THROATS[name]))
         else:
             quality = LATER_MUSIC_QUALITY if name in LATER_TUNES else MUSIC_QUALITY
             for hurry in (False, True)[: 1 + (name in TUNES_THAT_HURRY)]:

@@ -18,7 +18,7 @@ LAST_PUZZLE_TICKS = 10 * TICKS_PER_SECOND
 
 # The ticks of READY in which the tune is opened: calm, then hurried.
 _PREPARE_AT = (40, 55)
-_LOAD_VOICES_AT = 25
+_LOAD_VOICES_AT = (20, 30)  # By side.
 _RIVALS_TUNES = (0, 1, 2, 0, 3, 3)  # The last rival and the master share the fiercest.
 
 Cue = tuple[str, int | None]  # An effect, and the side that it comes from.
@@ -33,8 +33,9 @@ def play_events(audio: Audio, session: Session, events: Sequence[happened.Event]
     if session.phase == READY:
         if session.phase_ticks in _PREPARE_AT:
             audio.prepare(_tune(session), session.phase_ticks == _PREPARE_AT[1])
-        elif session.phase_ticks == _LOAD_VOICES_AT:
-            calls = [(board.side, 0) for board in session.boards if board]
+        for board, due in zip(session.boards, _LOAD_VOICES_AT, strict=True):
+            if board and session.phase_ticks == due:
+                calls.append((board.side, 0))
     for side, step in calls:
         audio.call(side, characters.playing(session, side).sprite, step, panned=two_fields)
 

@@ -220,14 +220,14 @@ def test_a_real_tune_loops_without_a_gap(switch_on, speaker):
     assert (recorded[-4000:] + recorded[:4000]).tobytes() in heard.tobytes()
 
 
-@pytest.mark.parametrize("content", [None, b"", b"OggS" + bytes(500)])
+@pytest.mark.parametrize("content", [None, b"", b"OggS" + bytes(500), b"RIFF" + bytes(500)])
 def test_a_missing_or_damaged_file_silences_only_itself(switch_on, speaker, folder, content):
     for path in (effect_file(folder, "land"), tune_file(folder, "stars", False)):
         path.unlink()
         if content is not None:
             path.write_bytes(content)
     audio = switch_on(folder=folder)
-    assert "land.ogg" in audio.problem
+    assert "land.wav" in audio.problem
     audio.play("land")
     frames(audio, TUNE_DELAY_FRAMES, "stars")
     wait_for(lambda: "stars.ogg" in audio.problem)

@@ -38,8 +38,8 @@ def test_the_files_are_those_that_the_cabinet_plays_and_are_small():
     wanted = {effect_file(ASSETS, name) for name in EFFECTS}
     wanted |= {tune_file(ASSETS, *form) for form in FORMS}
     wanted |= {voice_file(ASSETS, who.sprite) for who in ROSTER}
-    assert set(ASSETS.glob("*/*.ogg")) == wanted
-    assert sum(path.stat().st_size for path in wanted) < 5_500_000
+    assert {*ASSETS.glob("*/*.ogg"), *ASSETS.glob("*/*.wav")} == wanted
+    assert sum(path.stat().st_size for path in wanted) < 11_000_000
 
 
 def test_each_effect_is_what_the_script_makes_and_is_prompt_clean_and_audible():
@@ -48,7 +48,7 @@ def test_each_effect_is_what_the_script_makes_and_is_prompt_clean_and_audible():
     for name, wave in made.items():
         samples = decode(effect_file(ASSETS, name))[::2]
         error = [sample - 32768 * ideal for sample, ideal in zip(samples, wave, strict=True)]
-        assert loudness(error) < 0.35 * loudness(samples), name
+        assert loudness(error) < 0.01 * loudness(samples), name
         assert 4000 < max(map(abs, samples)) < 20000, name
         assert abs(sum(samples) / len(samples)) < 30, name
         assert max(abs(samples[0]), abs(samples[-1])) < 1000, name

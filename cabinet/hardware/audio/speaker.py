@@ -58,11 +58,12 @@ _MIXER_LOCK = threading.Lock()
 
 
 def effect_file(folder: Path, name: str) -> Path:
-    return folder / "sounds" / f"{name}.ogg"
+    """Effects and voices are not compressed: decoding would hold up the sounds behind them."""
+    return folder / "sounds" / f"{name}.wav"
 
 
 def voice_file(folder: Path, name: str) -> Path:
-    return folder / "voices" / f"{name}.ogg"
+    return folder / "voices" / f"{name}.wav"
 
 
 def tune_file(folder: Path, name: str, hurry: bool) -> Path:
