@@ -106,6 +106,8 @@ class Records(Writer):
         self._unlogged_coins: deque[tuple[Payment, int]] = deque(maxlen=_MOST_UNLOGGED_COINS)
         self._entered: deque[str] = deque(maxlen=_BATCH_IDS_KEPT)
         self._checkpoints: list[Checkpoint] | None = None
+        self._ranked: dict[int, Score] = {}
+        self._tables = _high_scores(self._books)
         self.state = self._snapshot()._replace(problem=_("they are being opened"))
         self.submit(_note_boot)
         self.apply(settings)
@@ -283,6 +285,8 @@ class Records(Writer):
         books, saved = self._books, self._found_at_boot
         still_open = saved and any(game.id == saved.play for game in books.unfinished_games())
         price, progress = takings.as_shown(books, self._price)
+        if books.scores.rows != self._ranked:  # Ranking full tables takes a quarter of a frame.
+            self._ranked, self._tables = dict(books.scores.rows), _high_scores(books)
         return State(
             credits=books.credits,
             progress=progress,
@@ -293,7 +297,7 @@ class Records(Writer):
             credits_gained=books.credits_gained,
             returns=self._returns,
             problem=self._store.problem,
-            high_scores=_high_scores(books),
+            high_scores=self._tables,
             saved_game=saved if still_open and not self._store.restores else None,
             recovery=books.recovery,
             setup_finished=bool(books.counter("setup_finished")),

@@ -19,6 +19,7 @@ NUMBERED = {"last_play": "games", "last_fault": "faults", "last_change": "change
 _LONGEST_TEXT = 200
 _T = TypeVar("_T")
 _ONCE = Amounts(times=1)
+_CONTAINERS = dict, list, set
 
 
 class Books:
@@ -194,8 +195,8 @@ def _one_line(text: str) -> str:
 
 
 def _copy_of(part: _T) -> _T:
-    twin = copy(part)
+    """Every job pays for this, and `copy` would take three times as long."""
+    twin = object.__new__(type(part))
     for name, value in vars(part).items():
-        if isinstance(value, dict | list | set):
-            setattr(twin, name, copy(value))
+        setattr(twin, name, value.copy() if isinstance(value, _CONTAINERS) else value)
     return twin
