@@ -10,6 +10,7 @@ from statistics import fmean
 
 from cabinet.bench.figure import Figure
 from cabinet.bench.measuring import in_new_process
+from cabinet.kiosk import heap
 from cabinet.simulation.rig import Rig
 from cabinet.simulation.visitors import Players, pay_and_start, sign_and_leave
 from engine.games import GAMES
@@ -42,8 +43,9 @@ def megabytes(name: str) -> float:
 def _simulate(folder: Path, hours: float) -> None:
     games = itertools.cycle([(name, mode) for name, game in GAMES.items() for mode in game.modes])
     resident: list[float] = []
+    heap.share_between_threads()  # This and the freezing are as in `cabinet run`.
     with _HurriedRig(folder) as rig:
-        gc.freeze()  # As the kiosk does; it decides how often dead cycles are collected.
+        gc.freeze()
         gc.collect()
         while not resident or rig.now < hours * 3600:
             pay_and_start(rig, *next(games))

@@ -10,6 +10,7 @@ from pathlib import Path
 from cabinet.cli.options import add_places, stop_on_signals
 from cabinet.errors import CabinetError
 from cabinet.hardware.pacing import THREAD_TURN_SECONDS
+from cabinet.kiosk import heap
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise CabinetError(f"--state must be a folder, and {arguments.state} is a file")
     stopping = stop_on_signals()
     sys.setswitchinterval(THREAD_TURN_SECONDS)
+    heap.share_between_threads()
 
     gc.disable()  # Start-up makes no garbage worth looking for. The first frame turns it on again.
 

@@ -1,6 +1,5 @@
 """The frame loop: switches and coins, scene, engine tick, view, display."""
 
-import ctypes
 import gc
 import os
 import threading
@@ -15,6 +14,7 @@ from cabinet.hardware.pacing import CHORE_TICKS, Pacer
 from cabinet.hardware.panel import keyboard
 from cabinet.hardware.panel.controls import ScanMode
 from cabinet.hardware.watchdog import Watchdog
+from cabinet.kiosk import heap
 from cabinet.kiosk.backend import Backend
 from cabinet.kiosk.director import Director, load_other_scenes
 from cabinet.kiosk.display import DisplayManager
@@ -32,14 +32,6 @@ _WAIT_LINES = (_("CHECKING THE RECORDS"), _("DO NOT INSERT COINS"))
 
 def _random_seed() -> int:
     return int.from_bytes(os.urandom(4))
-
-
-def _free_memory() -> None:
-    """Give back what games have left, so that memory stays flat over months."""
-    gc.collect()  # Left alone, a full collection is hours away, and may come in mid-game.
-    # Short-lived sprites leave holes that glibc keeps. Other C libraries have no such call.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 class Kiosk:
@@ -149,7 +141,7 @@ class Kiosk:
         quiet = scene and scene.idle and scene.age % SECOND >= SECOND // 2
         if quiet and self._clock() >= self._free_memory_at:
             self._free_memory_at = self._clock() + _FREE_MEMORY_SECONDS
-            _free_memory()
+            heap.give_back()
         backend.apply_settings(self.director.scan_mode if self.director else ScanMode.ASSIGNED)
         # The menu's sound test plays at the volume that it shows, whatever the hour.
         in_menu = self.director and self.director.in_menu
