@@ -32,7 +32,7 @@ class Catalogue:
     def find(self, english: str, count: int) -> str:
         """Or "", if it has no translation."""
         forms = self._forms.get(english) or [""]
-        return forms[min(self._plural(count), len(forms) - 1)]
+        return forms[min(self._plural(count), len(forms) - 1)] if len(forms) > 1 else forms[0]
 
 
 def _unquoted(lines: str) -> str:

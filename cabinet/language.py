@@ -5,7 +5,6 @@ remembers how it was made. Whatever shows it calls `translate`. Anything that ma
 from it (an f-string, `+`, `upper`, a slice) forgets that, so put the parts in as named details.
 """
 
-import contextlib
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -38,11 +37,12 @@ class Phrase(Text):
 
     def in_language(self, code: str) -> str:
         count = self.details.get("n")
-        if found := _catalogue(code).find(self.template, count if isinstance(count, int) else 1):
-            details = {name: translate(detail, code) for name, detail in self.details.items()}
-            with contextlib.suppress(LookupError, ValueError, TypeError, AttributeError):
-                return found.format_map(details)
-        return str(self)  # There is no translation, or it has a slip in it.
+        found = _catalogue(code).find(self.template, count if isinstance(count, int) else 1)
+        details = {name: translate(detail, code) for name, detail in self.details.items()}
+        try:
+            return found.format_map(details) if found else str(self)
+        except (LookupError, ValueError, TypeError, AttributeError):  # It has a slip in it.
+            return str(self)
 
 
 def _(template: str, /, **details: object) -> str:

@@ -7,6 +7,8 @@ from cabinet.language import _
 from cabinet.screens.scene import HOME, SECOND, Context, Next, Scene
 from cabinet.screens.title import TitleScreen
 from cabinet.screens.venue import order_sign
+from cabinet.view import backdrop
+from cabinet.view.games import look_of
 
 _TITLE_TICKS = 8 * SECOND
 _SIGN_TICKS = 6 * SECOND
@@ -91,6 +93,9 @@ class Title(Scene):
 
     def draw(self) -> None:
         self._paint(self.age)
+        if self.age:
+            first_game = look_of(self.context.settings.game.games[0])
+            backdrop.expect_sky(self.context.stage, first_game.skies.select)
 
     @property
     def shows_price(self) -> bool:

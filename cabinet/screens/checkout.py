@@ -8,7 +8,9 @@ from cabinet.records.books.books import Books
 from cabinet.records.books.plays import NO_RUN
 from cabinet.screens.paid_game import PaidGame
 from cabinet.screens.play import Play, winner_stays
+from cabinet.screens.playback import sky_of
 from cabinet.screens.scene import HOME, Context, Home, Scene, Start
+from cabinet.view import backdrop
 from engine.replay import Recorder
 from engine.session import Session
 from engine.setup import HARD
@@ -17,7 +19,9 @@ from engine.setup import HARD
 class Checkout:
     def __init__(self, context: Context, start: Start, *, first_game: bool) -> None:
         self._context, self._start, self._first_game = context, start, first_game
-        self._opening = Recorder(start.setup).snapshot(Session(start.setup))
+        self._session = session = Session(start.setup)
+        self._opening = Recorder(start.setup).snapshot(session)
+        backdrop.expect_sky(context.stage, sky_of(session))
         before = start.after
         self._run = before.run_now if before else NO_RUN
         self._waiting = before if start.interrupting else None
@@ -46,7 +50,9 @@ class Checkout:
         if play is None:
             return None
         log.event("start", game=setup.game, mode=setup.mode, credits=records.state.credits)
-        game = PaidGame(records, play, self._opening, run=self._run, waiting=self._waiting)
+        game = PaidGame(
+            records, play, self._opening, run=self._run, waiting=self._waiting, fresh=self._session
+        )
         if before:
             game.pending_scores = before.pending_scores
         game.pending_scores.add(placings)

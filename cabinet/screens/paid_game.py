@@ -62,6 +62,7 @@ class PaidGame:
         failures: int = 0,
         run: Run = NO_RUN,
         waiting: "PaidGame | None" = None,
+        fresh: Session | None = None,
     ) -> None:
         self._records, self.number = records, play
         self.saved = saved
@@ -71,7 +72,7 @@ class PaidGame:
         self._failures = failures
         self._reported: set[int] = set()
         self.is_open = True
-        self.rewind()
+        self.rewind(fresh)
 
     @property
     def beyond_saving(self) -> bool:
@@ -83,9 +84,9 @@ class PaidGame:
         between_people = session.fighting and session.cpu_side is None
         return self.run.after(*self.as_it_stands()) if between_people else self.run
 
-    def rewind(self) -> None:
+    def rewind(self, fresh: Session | None = None) -> None:
         """Go back to the first tick, from which `advance` can replay the saved inputs."""
-        self.session = Session(self.saved.setup)
+        self.session = fresh or Session(self.saved.setup)
         self._recorder = Recorder(self.saved.setup)
         self.best_moments, self._moments = [Moment(), Moment()], [Moment(), Moment()]  # By side.
 

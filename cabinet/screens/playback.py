@@ -52,6 +52,14 @@ def screen_for(session: Session) -> type["PlayScreen"]:
     return PuzzleScreen
 
 
+def sky_of(session: Session) -> int:
+    if (session.ladder or session.facing_master) and session.rival is not None:
+        return characters.OPPONENTS[session.rival].sky
+    if session.fighting:
+        return (session.setup.seed + session.round) % (backdrop.QUASAR + 1)
+    return min(sound_cues.stage_of(session), backdrop.QUASAR)
+
+
 class PlayScreen:
     one_field_panels = OneFieldPanels
 
@@ -74,6 +82,7 @@ class PlayScreen:
         self._age = 0
         self._drawn_at: int | None = None
         self._scenery: object = None  # The key of the last that it painted.
+        self._scenery_round = 0  # A new round's pieces wait for their own scenery.
         self._hints: dict[int, HintView] = {}  # By side.
         self._begin_round()
 
@@ -146,10 +155,10 @@ class PlayScreen:
         if stage.stand_up() != self._upright:
             self._rearrange()
         running, self._drawn_at = self._drawn_at == self._age - 1, self._age
-        key = (self, self._round, self._sky())
-        if is_new := stage.set_scenery(key, self._paint, after=self._scenery if running else None):
-            self._scenery = key
-        for view, _actor in self._players:
+        key, old = (self, self._round, sky_of(self.session)), self._scenery if running else None
+        if is_new := stage.set_scenery(key, self._paint_sky, self._paint_panels, after=old):
+            self._scenery, self._scenery_round = key, self._round
+        for view, _actor in self._players if self._scenery_round == self._round else ():
             if is_new:
                 view.take_empty_well()
             view.settle()
@@ -185,16 +194,10 @@ class PlayScreen:
         self._aids: list[BlobView | ControlsView | HintView] = [*self._blobs.values()]
         self._aids += [*self._controls, *self._hints.values()]
 
-    def _sky(self) -> int:
-        session = self.session
-        if (session.ladder or session.facing_master) and session.rival is not None:
-            return characters.OPPONENTS[session.rival].sky
-        if session.fighting:
-            return (session.setup.seed + session.round) % (backdrop.QUASAR + 1)
-        return min(sound_cues.stage_of(session), backdrop.QUASAR)
+    def _paint_sky(self) -> None:
+        backdrop.sky(self._stage, sky_of(self.session))
 
-    def _paint(self) -> None:
-        backdrop.sky(self._stage, self._sky())
+    def _paint_panels(self) -> None:
         self._panels.paint()
         for view, _actor in self._players:
             view.well.paint_empty(view.board.side)

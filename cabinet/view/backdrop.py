@@ -20,8 +20,14 @@ _SPECKS = [(scatter(n), scatter(n + 50), scatter(n + 100)) for n in range(40)]
 
 
 def sky(stage: Stage, number: int) -> None:
-    for strip, y in _strips(stage.aspect, f"sky{number}"):
-        stage.canvas.blit(stage.art[strip], (0, y))
+    if not stage.show_painted(("sky", number)):
+        for strip, y in _strips(stage.aspect, f"sky{number}"):
+            stage.canvas.blit(stage.art[strip], (0, y))
+
+
+def expect_sky(stage: Stage, number: int) -> None:
+    """Spare the next screen's first frame, whose cost decides how early the panel is read."""
+    stage.paint_ahead(("sky", number), lambda: sky(stage, number))
 
 
 @lru_cache(maxsize=4)

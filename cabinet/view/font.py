@@ -26,6 +26,11 @@ _LONGEST_TEXT = 1000
 _WORD = re.compile(r" *(?:[!-\u2fff]{1,30}|[^ ])[\u3001\u3002\u300d\u30fc\uff01\uff09\uff1f]?")
 
 
+@lru_cache(maxsize=32)
+def _shades(colour: Colour) -> tuple[Colour, Colour]:
+    return mix(colour, WHITE, 0.55), mix(colour, deepen(colour), 0.6)
+
+
 class Font:
     def __init__(self, art: Art) -> None:
         self._art = art
@@ -42,7 +47,7 @@ class Font:
     def warm_up(self) -> bool:
         """Make one more of the letters that English lacks. False once a player needs no more."""
         if self._warming_for != language.current:
-            counts = Counter(letters.plain(language.players_words())).most_common()
+            counts = Counter(language.players_words()).most_common()
             self._warming = (letter for letter, _count in counts if not letter.isascii())
             self._warming_for = language.current
         if letter := next(self._warming, ""):
@@ -78,7 +83,7 @@ class Font:
         """A line that is not cached: for text that is drawn once."""
         glyphs, width = self._set(translate(string)[:LONGEST_LINE], size)
         usual = LINE_HEIGHT[size]
-        height = max((glyph.height for glyph, _x in glyphs), default=usual)
+        height = max([glyph.height for glyph, _x in glyphs], default=usual)
         line = Surface((max(width, 1), height), pygame.SRCALPHA, 32)
         placed = [(glyph, (x, (height - glyph.height) // 2)) for glyph, x in glyphs]
         line.fblits(placed, pygame.BLEND_RGBA_MAX)  # Only outlines overlap, and blending is dear.
@@ -88,11 +93,8 @@ class Font:
         # Three bands, pale to deep, as on a painted marquee.
         headroom = (height - usual) // 2
         upper, lower = headroom + usual * 3 // 10, headroom + usual * 11 // 20
-        for band, top, bottom in (
-            (mix(colour, WHITE, 0.55), 0, upper),
-            (colour, upper, lower),
-            (mix(colour, deepen(colour), 0.6), lower, height),
-        ):
+        pale, deep = _shades(colour)
+        for band, top, bottom in (pale, 0, upper), (colour, upper, lower), (deep, lower, height):
             line.fill(band, (0, top, width, bottom - top), pygame.BLEND_RGB_MULT)
         return line
 
@@ -100,9 +102,12 @@ class Font:
         lines = []
         for part in text[:_LONGEST_TEXT].splitlines():
             lines.append("")
+            used = OVERLAP[size]
             for word in _WORD.findall(part):
-                if lines[-1] and self._set(lines[-1] + word, size)[1] > width:
+                used += self._set(word, size)[1] - OVERLAP[size]
+                if lines[-1] and used > width:
                     lines.append(word.lstrip())
+                    used = self._set(lines[-1], size)[1]
                 else:
                     lines[-1] += word
         return tuple(lines)

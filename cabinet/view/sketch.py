@@ -91,6 +91,8 @@ class Sketch:
 
 def _joined(boxes: list[Rect | _Box], whole: Rect) -> list[Rect]:
     """The same ground in boxes that do not overlap, so that no pixel is painted twice."""
+    if boxes[:1] == [whole]:  # A new screen, whose frame has enough to do.
+        return [whole]
     joined: list[Rect] = []
     for box in filter(None, map(whole.clip, boxes)):
         while (index := box.collidelist(joined)) >= 0:

@@ -47,8 +47,8 @@ class Stage:
         # Whatever stands still on the present screen, composed once and copied each frame.
         self.scenery = Surface(WIDE, 0, 32)
         self._scenery_key: object = None
-        self._next_scenery = Surface((0, 0))
-        self._next_key: object = None
+        self._spare = Surface((0, 0))
+        self._spare_key: object = None
         # The scenery behind each side's pieces, for rubbing them out.
         self.empty_wells = (Surface(WELL_SIZE, 0, 32), Surface(WELL_SIZE, 0, 32))
 
@@ -108,36 +108,51 @@ class Stage:
         """Decode one small sheet of art, or make a letter. False once all are ready."""
         return self.art.warm_up(upright=self.upright) or self.font.warm_up()
 
-    def set_scenery(self, key: object, paint: Callable[[], None], *, after: object = None) -> bool:
-        """Have `paint` draw the scenery, unless it was last drawn for an equal key. True if new.
+    def set_scenery(self, key: object, *layers: Callable[[], None], after: object = None) -> bool:
+        """Paint the scenery in layers, unless it was last painted for an equal key. True if new.
 
-        If the old one's key is `after`, it stays for this frame: two frames share the cost.
+        If the old one's key is `after`, it stays up while the new is painted, a layer a frame.
         """
         if self.scenery.get_size() != self.aspect:
             self.scenery, self._scenery_key = Surface(self.aspect, 0, 32), None
-            self._next_key = None
         if (key := (key, language.current)) == self._scenery_key:
             return False
-        painted, self._next_key = self._next_key == key, None
-        if painted:
-            self.scenery, self._next_scenery = self._next_scenery, self.scenery
-            self._last_sketched = None
+        if self._spare_has((key, len(layers))):
+            self.scenery, self._spare = self._spare, self.scenery
+            self._last_sketched = self._spare_key = None
         elif (after, language.current) == self._scenery_key:
-            if self._next_scenery.get_size() != self.aspect:
-                self._next_scenery = Surface(self.aspect, 0, 32)
-            canvas, self.canvas = self.canvas, self._next_scenery
-            try:
-                paint()
-            finally:
-                self.canvas = canvas
-            self._next_key = key
+            done = next((n for n in range(len(layers)) if self._spare_has((key, n))), 0)
+            self.paint_ahead((key, done + 1), layers[done])
             return False
         else:
             self._scenery_key = None
             with self.on_scenery():
-                paint()
+                for paint in layers:
+                    paint()
         self._scenery_key = key
         return True
+
+    def paint_ahead(self, key: object, paint: Callable[[], None]) -> None:
+        """Paint on a spare canvas, in a frame that has time for it."""
+        if self._spare_has(key):
+            return
+        if self._spare.get_size() != self.aspect:
+            self._spare = Surface(self.aspect, 0, 32)
+        canvas, self.canvas, self._spare_key = self.canvas, self._spare, None
+        try:
+            paint()
+        finally:
+            self.canvas = canvas
+        self._spare_key = key
+
+    def show_painted(self, key: object) -> bool:
+        """Copy what was painted ahead under this key. False if it is not there."""
+        if found := self._spare_has(key):
+            self.canvas.blit(self._spare, (0, 0))
+        return found
+
+    def _spare_has(self, key: object) -> bool:
+        return key == self._spare_key and self._spare.get_size() == self.aspect
 
     def begin_screen(self, paint: Callable[[*_Ts], None], *shown: *_Ts) -> None:
         """Start a player's screen with its scenery, which is painted again if `shown` changes."""

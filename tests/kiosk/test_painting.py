@@ -99,7 +99,7 @@ def test_writing_any_part_again_changes_no_pixel_of_fb0(size, rotate):
     assert zlib.crc32(memory) == zlib.crc32(whole)
 
 
-def test_a_new_rounds_scenery_is_one_frame_late_and_then_whole(cabinet):
+def test_a_new_rounds_scenery_is_two_frames_late_and_then_whole(cabinet):
     rig = cabinet({"game.series_length": 3})
     session, stage = pay_and_start(rig, "hex", "cpu"), rig.scene.context.stage
     while session.phase != ROUND_OVER or session.phase_ticks < session.phase_length - 5:
@@ -108,10 +108,34 @@ def test_a_new_rounds_scenery_is_one_frame_late_and_then_whole(cabinet):
     while session.round == 1:
         sky = stage.scenery.get_at((0, 0))
         rig.frame()
-    assert rig.canvas.get_at((0, 0)) == sky
-    rig.frame()
-    shared = zlib.crc32(rig.canvas.get_buffer())
+    for _ in range(2):
+        assert rig.canvas.get_at((0, 0)) == sky
+        rig.frame()
+    above_the_coin = rig.canvas.subsurface(0, 0, 640, 380)  # Which spins at every drawing.
+    shared = zlib.crc32(pygame.image.tobytes(above_the_coin, "RGB"))
     assert rig.canvas.get_at((0, 0)) != sky
     stage.set_scenery(object(), lambda: None)
     rig.kiosk.frame(0)
-    assert zlib.crc32(rig.canvas.get_buffer()) == shared
+    assert zlib.crc32(pygame.image.tobytes(above_the_coin, "RGB")) == shared
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_a_sky_painted_ahead_gives_the_same_select_and_game(tmp_path, monkeypatch, rotate):
+    def first_pictures(folder):
+        with Rig(folder, {"display.rotate": rotate}) as rig:
+            rig.insert_coin()
+            rig.run(1)
+            for scene in "select", "play":
+                rig.press("p1_start")
+                rig.run(1)
+                assert rig.scene.name == scene
+                yield zlib.crc32(rig.canvas.get_buffer())
+
+    found, show_painted = [], Stage.show_painted
+    monkeypatch.setattr(
+        Stage, "show_painted", lambda *given: found.append(show_painted(*given)) or found[-1]
+    )
+    ahead = list(first_pictures(tmp_path / "a"))
+    assert found.count(True) == 2
+    monkeypatch.setattr(Stage, "show_painted", lambda *_: False)
+    assert list(first_pictures(tmp_path / "b")) == ahead

@@ -1,6 +1,5 @@
 """What stands beside a puzzle: its goal and idea, its pairs, the clock and the lives."""
 
-import re
 from functools import partial
 from typing import NamedTuple
 
@@ -19,8 +18,6 @@ from engine.controls import TICKS_PER_SECOND
 from engine.puzzles.course import ANSWER, LIVES, Course
 
 _LAST_SECONDS = LAST_PUZZLE_TICKS // TICKS_PER_SECOND
-# A line may break after a space, or after a Japanese letter and any stop that follows it.
-_WORD = re.compile(r"(?:[\u3000-\uffef][\u3001\u3002\uff01]*|[^ \u3000-\uffef]+) *")
 _PAIR_PITCH = 52, 84  # Side by side, and one under another.
 
 
