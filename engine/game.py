@@ -6,7 +6,6 @@ from typing import NamedTuple
 from engine.board import Board, Seat
 from engine.chain import ClearingRule
 from engine.cpu.judge import Judge, Outlook
-from engine.cpu.plan import Plan
 from engine.grid import Grid
 from engine.stakes import Stakes
 
@@ -23,4 +22,5 @@ class GameDefinition(NamedTuple):
     solo_is_ladder: bool
     attack_per_garbage: int  # as a round starts
     stakes: Callable[[int], Stakes] = lambda _rules_version: Stakes()
-    master: type[Plan] | None = None  # without one, the best strength stands in
+    # Its `Plan` as "module:class", which start-up does not load. Else the best strength stands in.
+    master: str = ""

@@ -28,8 +28,7 @@ class Fault(NamedTuple):
     detail: str  # For the operator to read.
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     """How far a ccTalk device's events have been counted. One is kept for each input and serial."""
 
     serial: int

@@ -1,5 +1,6 @@
 """The half of the kiosk that needs no screen. It starts first, so that coins count at once."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -8,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cabinet import language, local_time, log
+from cabinet import language, local_time, log, paths
 from cabinet.cashier import Cashier
 from cabinet.coins.door import Door
 from cabinet.hardware import machine
@@ -16,7 +17,6 @@ from cabinet.hardware.panel.controls import Panel, ScanMode
 from cabinet.hours import Hours, VenueClock
 from cabinet.link.client import LinkClient
 from cabinet.operator.access import Access, FirstBoot
-from cabinet.operator.backups.restore import finish_at_start
 from cabinet.operator.change_log import ChangeLog
 from cabinet.operator.health import Health
 from cabinet.records.records import Records
@@ -25,6 +25,8 @@ from cabinet.settings.table import Settings
 
 if TYPE_CHECKING:
     from cabinet.operator.actions import Actions
+
+_RESTORE_FOLDERS = paths.RESTORE_AGREED, paths.RESTORE_STAGED
 
 
 class Backend:
@@ -37,7 +39,10 @@ class Backend:
         disk_patience: float | None = None,
         rescue: Path | None = None,
     ) -> None:
-        finish_at_start(config, state)
+        if any(os.access(state / name, os.F_OK) for name in _RESTORE_FOLDERS):
+            from cabinet.operator.backups.restore import finish_at_start
+
+            finish_at_start(config, state)
         with ExitStack() as parts:  # They close in reverse: coins stop before the books do.
             self.store = parts.enter_context(closing(SettingsStore(config, state)))
             local_time.use(self.settings.hours.time_zone)  # The records may name a time at boot.

@@ -1,6 +1,7 @@
 """Runs one scene at a time, takes payment between them, and catches them when they fall."""
 
 from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from cabinet import log
@@ -13,6 +14,7 @@ from cabinet.screens.attract import Attract, Title
 from cabinet.screens.closed import Closed
 from cabinet.screens.scene import HOME, SECOND, Context, GameScene, Home, Next, Scene, Start
 from cabinet.view.overlays import NoticeBox, Status, StatusBar, draw_last_resort
+from engine.games import GAMES
 
 if TYPE_CHECKING:
     from cabinet.operator.menu.scene import Service
@@ -27,6 +29,9 @@ def load_other_scenes() -> None:
     """The first frame imports only what it shows. The rest must not wait for a player's press."""
     for name in "attract_pages", "select", "checkout", "resume", "puzzle_page":
         import_module(f"cabinet.screens.{name}")
+    for game in GAMES.values():
+        if game.master:
+            resolve_name(game.master)
 
 
 class Director:

@@ -6,11 +6,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import astuple
 from datetime import date
 from pathlib import Path
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cabinet import log, paths
 from cabinet.coins.events import Batch, Checkpoint, Payment
@@ -21,13 +20,15 @@ from cabinet.records.books.ledger import Amounts
 from cabinet.records.books.tables import Game, LoggedFault, Recovery, Score, StoredCheckpoint
 from cabinet.records.books.units import MoneyUnit
 from cabinet.records.repair import recovery
-from cabinet.records.reports.audit import Audit, cabinet_name, make_audit
-from cabinet.records.reports.payments import EVENTS, Event
 from cabinet.records.reports.times import shown_time
 from cabinet.records.store import Store
 from cabinet.records.writer import Writer
 from cabinet.settings.table import Settings
 from engine.replay import Replay
+
+if TYPE_CHECKING:  # The reports are imported late, since the first frame has no need of them.
+    from cabinet.records.reports.audit import Audit
+    from cabinet.records.reports.payments import Event
 
 _LARGEST_COIN = 10**9
 _PULSING = "pulsing"  # A label that is stored from a pulse until its train must have ended.
@@ -184,11 +185,15 @@ class Records(Writer):
         """Newest first."""
         return self.submit(lambda books: sorted(books.faults.rows.values(), reverse=True))
 
-    def audit(self) -> Future[Audit]:
+    def audit(self) -> Future["Audit"]:
+        from cabinet.records.reports.audit import cabinet_name, make_audit
+
         return self.submit(lambda books: make_audit(books, cabinet_name(self._settings)))
 
-    def held_events(self) -> Future[list[Event]]:
+    def held_events(self) -> Future[list["Event"]]:
         """Those that the disk has yet to take, oldest first."""
+        from cabinet.records.reports.payments import EVENTS, Event
+
         return self.submit(
             lambda books: [
                 Event.of(entry, books)
@@ -255,7 +260,7 @@ class Records(Writer):
                 self._last_pulse = time.monotonic()
         if reached := batch.checkpoint:
             device = f"{reached.input}/{reached.serial}"
-            books.checkpoints.put(StoredCheckpoint(device, *astuple(reached)))
+            books.checkpoints.put(StoredCheckpoint(device, *reached))
         # Last, as these are not undone with the books.
         self._coins_taken += len(credited)
         self._test_coins_taken += tested

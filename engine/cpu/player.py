@@ -1,5 +1,7 @@
 """A CPU player. It sees the fields, the previews and the attacks, and holds switches."""
 
+from pkgutil import resolve_name
+
 from engine import retired, rng
 from engine.board import Board
 from engine.cpu.hands import Hands
@@ -38,7 +40,7 @@ class CpuPlayer:
         game = session.game
         opponent = session.boards[1 - side] if session.fighting else None
         if self.strength == MASTER and game.master:
-            self._master = self._master or Master(game.master, game.rule)
+            self._master = self._master or Master(resolve_name(game.master), game.rule)
             return self._master.controls(Sight(board, opponent, session.attacks))
         if board.pair is None:
             return 0

@@ -7,7 +7,6 @@ from engine.field import Piece
 from engine.game import GameDefinition
 from engine.grid import HEXAGONAL
 from engine.hex.judge import HexJudge
-from engine.hex.master.plan import HexPlan
 from engine.hex.pace import Pace
 from engine.hex.rules import ENERGY_PER_OBSTRUCTION, KINDS, rank, vanish
 from engine.hex.versions import VERSIONS
@@ -79,5 +78,5 @@ GAME = GameDefinition(
     solo_is_ladder=True,
     attack_per_garbage=ENERGY_PER_OBSTRUCTION,
     stakes=lambda version: VERSIONS[version].stakes,
-    master=HexPlan,
+    master="engine.hex.master.plan:HexPlan",
 )

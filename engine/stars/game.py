@@ -10,7 +10,6 @@ from engine.modes import CPU, DUO, SOLO, VERSUS
 from engine.pair import fall_speed
 from engine.stars.deal import StarsDeal
 from engine.stars.judge import StarsJudge
-from engine.stars.master import StarsPlan
 from engine.stars.rules import GRID, LAST_LEVEL, convert, rank
 from engine.stars.versions import VERSIONS
 
@@ -87,5 +86,5 @@ GAME = GameDefinition(
     solo_is_ladder=False,
     attack_per_garbage=1,
     stakes=lambda version: VERSIONS[version].stakes,
-    master=StarsPlan,
+    master="engine.stars.master:StarsPlan",
 )

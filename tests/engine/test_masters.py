@@ -1,4 +1,5 @@
 import json
+from pkgutil import resolve_name
 
 import pytest
 from hypothesis import given
@@ -142,7 +143,7 @@ def test_no_tick_holds_much_more_than_a_slice_of_a_masters_thought(game, monkeyp
     table = Table(game, "versus", deals=(None, None))
     table.frozen = {1}
     play(table, lambda: table.board().pairs == 30)
-    effort = GAMES[game].master.effort_a_tick
+    effort = resolve_name(GAMES[game].master).effort_a_tick
     assert effort <= max(spent) < 1.5 * effort
 
 

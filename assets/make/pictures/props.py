@@ -23,6 +23,7 @@ def paint() -> dict[str, Image.Image]:
     for kind, colour in enumerate((*PIECES, SILVER)):
         for frame in range(6):
             sprites[f"burst/{kind}/{frame}"] = _burst(colour, frame / 5)
+    for kind, colour in enumerate((*PIECES, SILVER)):  # Together: the first frame needs them all.
         for size in range(3):
             sprites[f"spark/{kind}/{size}"] = _spark(colour, 9 - 2 * size)
     for frame in range(4):

@@ -11,7 +11,6 @@ from cabinet import log
 from cabinet.hardware import machine
 from cabinet.hardware.display import base, sdl
 from cabinet.hardware.display.base import DirtyRects, Display, DisplayUnavailable
-from cabinet.hardware.display.framebuffer import open_framebuffer
 from cabinet.hardware.display.geometry import CANVAS_SIZE, compose, true_shape
 from cabinet.hardware.display.rendered import RenderedDisplay
 from cabinet.hardware.pacing import Swap
@@ -127,6 +126,12 @@ def _kms_cure(gpu: int, message: str) -> str:
     return "another program may have the display; `sudo cabinet doctor` finds the cause"
 
 
+def _open_fbdev(rotate: int) -> Display:
+    from cabinet.hardware.display.framebuffer import open_framebuffer  # Few cabinets need it.
+
+    return open_framebuffer(rotate)
+
+
 def _open_window(rotate: int) -> Display:
     if not machine.has_desktop():
         raise DisplayUnavailable("there is no desktop (cabinet settings set display.output auto)")
@@ -141,7 +146,7 @@ def _open_window(rotate: int) -> Display:
 
 _OPENERS = {
     "kms": _open_kms,
-    "fbdev": open_framebuffer,
+    "fbdev": _open_fbdev,
     "window": _open_window,
     "none": _UnseenDisplay,
 }

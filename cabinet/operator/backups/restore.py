@@ -4,7 +4,6 @@
 then on the restore happens: `finish` is quick, and is run again at every start.
 """
 
-import os
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -145,14 +144,12 @@ def finish(config: Path, state: Path) -> Path | None:
 
 def finish_at_start(config: Path, state: Path) -> None:
     """Before the settings and records are opened. One that fails is tried at the next start."""
-    folders = state / paths.RESTORE_AGREED, state / paths.RESTORE_STAGED
-    if any(os.access(folder, os.F_OK) for folder in folders):
-        try:
-            with Folder(state).locked():
-                abandon(state)
-                finish(config, state)
-        except (CabinetError, OSError) as error:
-            log.event("restored", state="failed", cause=error)
+    try:
+        with Folder(state).locked():
+            abandon(state)
+            finish(config, state)
+    except (CabinetError, OSError) as error:
+        log.event("restored", state="failed", cause=error)
 
 
 def _replace_settings(content: bytes, config: Path, state: Path, aside: Path) -> None:
