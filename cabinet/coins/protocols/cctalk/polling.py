@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -151,7 +150,7 @@ class PollingDriver(ABC):
 
     def _store(self, events: Sequence[Event], test: bool | None = None) -> Pending | None:
         assert self._last
-        self._last = replace(self._last, input=self._source.name, memo=str(self._memo))
+        self._last = self._last._replace(input=self._source.name, memo=str(self._memo))
         unpaid = [event for event in events if isinstance(event, Uncredited)]
         return self._host.deliver(
             [event.fault if isinstance(event, Uncredited) else event for event in events],
