@@ -32,7 +32,10 @@ class ReferenceFrame:
         self._sprite = pygame.Surface((32, 32), pygame.SRCALPHA).convert_alpha()
         pygame.draw.circle(self._sprite, (240, 60, 80, 128), (16, 16), 16)
         pygame.draw.circle(self._sprite, (240, 60, 80, 255), (16, 16), 14)
-        self._places = [(128 + 32 * x, 48 + 32 * y) for x in range(12) for y in range(12)]
+        # Staggered by half a cache line. Else the canvas's address can move the time by 70%.
+        self._places = [
+            (128 + 32 * x + 8 * (y % 2), 48 + 32 * y) for x in range(12) for y in range(12)
+        ]
         self._timings: list[float] = []
 
     def sample(self, times: int = 5) -> None:
