@@ -161,6 +161,8 @@ class Audio:
         tune = None if self.muted or not settings.volume else self._tune
         hurry = tune is not None and self._frame < self._hurry_until
         if tune and self._frame < self._tune_from:
+            if self._frame == self._tune_from - TUNE_DELAY_FRAMES // 2:
+                self.prepare(tune, hurry)
             tune, hurry = self._wanted.tune, self._wanted.hurry
         if (wanted := (settings.device, settings.volume, tune, hurry)) != self._wanted:
             self._wanted = Playback(*wanted)
