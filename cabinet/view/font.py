@@ -41,7 +41,8 @@ class Font:
         self._new_pixels = 0
         self._warming_for = language.ENGLISH
         self._warming: Iterator[str] = iter(())
-        self._width = lru_cache(maxsize=256)(lambda string, size: self._set(string, size)[1])
+        # A line is measured at every frame, and once before it is made.
+        self._placed = lru_cache(maxsize=256)(self._set)
         self._wrap = lru_cache(maxsize=32)(self._broken)
 
     def warm_up(self) -> bool:
@@ -73,7 +74,7 @@ class Font:
         return line
 
     def width(self, string: str, size: str) -> int:
-        return self._width(translate(string), size)
+        return self._placed(translate(string), size)[1]
 
     def wrap(self, text: str, size: str, width: int) -> tuple[str, ...]:
         """Translated, and broken between words. Each line of `text` starts a new one."""
@@ -81,7 +82,7 @@ class Font:
 
     def render(self, string: str, size: str, colour: Colour) -> Surface:
         """A line that is not cached: for text that is drawn once."""
-        glyphs, width = self._set(translate(string)[:LONGEST_LINE], size)
+        glyphs, width = self._placed(translate(string)[:LONGEST_LINE], size)
         usual = LINE_HEIGHT[size]
         height = max([glyph.height for glyph, _x in glyphs], default=usual)
         line = Surface((max(width, 1), height), pygame.SRCALPHA, 32)
@@ -124,5 +125,5 @@ class Font:
                     known.clear()
                 glyph = known[character] = letters.glyph(self._art, character, size)
             placed.append((glyph, x))
-            x += glyph.get_width() - overlap
+            x += glyph.width - overlap
         return placed, x + overlap if placed else 0
