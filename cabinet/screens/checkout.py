@@ -8,9 +8,8 @@ from cabinet.records.books.books import Books
 from cabinet.records.books.plays import NO_RUN
 from cabinet.screens.paid_game import PaidGame
 from cabinet.screens.play import Play, winner_stays
-from cabinet.screens.playback import sky_of
+from cabinet.screens.playback import screen_for
 from cabinet.screens.scene import HOME, Context, Home, Scene, Start
-from cabinet.view import backdrop
 from engine.replay import Recorder
 from engine.session import Session
 from engine.setup import HARD
@@ -21,7 +20,7 @@ class Checkout:
         self._context, self._start, self._first_game = context, start, first_game
         self._session = session = Session(start.setup)
         self._opening = Recorder(start.setup).snapshot(session)
-        backdrop.expect_sky(context.stage, sky_of(session))
+        screen_for(session)(context.stage, session).paint_ahead()
         before = start.after
         self._run = before.run_now if before else NO_RUN
         self._waiting = before if start.interrupting else None

@@ -52,7 +52,7 @@ def screen_for(session: Session) -> type["PlayScreen"]:
     return PuzzleScreen
 
 
-def sky_of(session: Session) -> int:
+def _sky(session: Session) -> int:
     if (session.ladder or session.facing_master) and session.rival is not None:
         return characters.OPPONENTS[session.rival].sky
     if session.fighting:
@@ -150,13 +150,17 @@ class PlayScreen:
             )
             widgets.big_number(stage, seconds + 1, *box.center, TICKS_PER_SECOND - 1 - part)
 
+    def paint_ahead(self) -> None:
+        """Spare the first frame of any screen of this game."""
+        self._stage.paint_ahead(self._ground(), self._paint_ground)
+
     def _draw_panels(self) -> None:
         stage = self._stage
         if stage.stand_up() != self._upright:
             self._rearrange()
         running, self._drawn_at = self._drawn_at == self._age - 1, self._age
-        key, old = (self, self._round, sky_of(self.session)), self._scenery if running else None
-        if is_new := stage.set_scenery(key, self._paint_sky, self._paint_panels, after=old):
+        key, old = (self, self._round, _sky(self.session)), self._scenery if running else None
+        if is_new := stage.set_scenery(key, self._paint_ground, self._paint_panels, after=old):
             self._scenery, self._scenery_round = key, self._round
         for view, _actor in self._players if self._scenery_round == self._round else ():
             if is_new:
@@ -194,11 +198,18 @@ class PlayScreen:
         self._aids: list[BlobView | ControlsView | HintView] = [*self._blobs.values()]
         self._aids += [*self._controls, *self._hints.values()]
 
-    def _paint_sky(self) -> None:
-        backdrop.sky(self._stage, sky_of(self.session))
+    def _ground(self) -> object:
+        """All that the sky and the empty wells are painted from."""
+        wells = [(view.board.side, tuple(view.well.box)) for view, _actor in self._players]
+        return _sky(self.session), self.session.setup.game, wells
+
+    def _paint_ground(self) -> None:
+        if not self._stage.show_painted(self._ground()):
+            backdrop.sky(self._stage, _sky(self.session))
+            for view, _actor in self._players:
+                view.well.paint_empty(view.board.side)
 
     def _paint_panels(self) -> None:
         self._panels.paint()
         for view, _actor in self._players:
-            view.well.paint_empty(view.board.side)
             view.well.paint_ceiling(view.board.side)

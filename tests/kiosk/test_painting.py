@@ -120,7 +120,7 @@ def test_a_new_rounds_scenery_is_two_frames_late_and_then_whole(cabinet):
 
 
 @pytest.mark.parametrize("rotate", [0, 90])
-def test_a_sky_painted_ahead_gives_the_same_select_and_game(tmp_path, monkeypatch, rotate):
+def test_scenery_painted_ahead_gives_the_same_select_and_game(tmp_path, monkeypatch, rotate):
     def first_pictures(folder):
         with Rig(folder, {"display.rotate": rotate}) as rig:
             rig.insert_coin()
