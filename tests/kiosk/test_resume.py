@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from cabinet.records.storage import checksums
+from cabinet.screens.play import Play
 from cabinet.screens.playback import PlayScreen
 from cabinet.screens.result import ResultScreen
 from cabinet.screens.select import SelectScreen
@@ -109,11 +110,20 @@ def test_an_error_is_offered_back_once_and_refunded_the_second_time(
 def test_a_play_screen_that_cannot_open_does_not_swallow_the_credit(cabinet, breaks):
     rig = cabinet()
     rig.insert_coin()
-    breaks(PlayScreen, "__init__", times=9)
+    breaks(Play, "__init__", times=9)
     open_select(rig)
     rig.press("p1_start", "p1_start")
     rig.run_until("title", seconds=10)
-    assert rig.state.credits == 1
+    assert (rig.state.credits, books(rig).credits_refunded) == (1, 1)
+
+
+def test_scenery_that_cannot_be_painted_ahead_costs_no_credit(cabinet, breaks):
+    rig = cabinet()
+    rig.insert_coin()
+    breaks(PlayScreen, "paint_ahead")
+    open_select(rig)
+    rig.press("p1_start")
+    assert (rig.scene.name, rig.state.credits, books(rig).plays) == ("title", 1, 0)
 
 
 def test_an_error_after_the_game_keeps_its_score_and_refunds_nothing(cabinet, breaks, journal):

@@ -2,6 +2,7 @@ import pytest
 
 from cabinet.records import reader
 from cabinet.records.books.plays import RECENT_REPLAYS
+from cabinet.records.books.tables import Score
 from engine.replay import decode
 from tests.records.making import insert, play, replay, start
 
@@ -125,3 +126,15 @@ def test_high_score_replays_outlive_the_recent_ones(boot, state):
     assert reader.load_replay(state, others[0]) is None
     assert reader.load_replay(state, 10**30) is None
     assert records.load_replay(others[0]).result() is None
+
+
+def test_the_tables_are_ranked_again_only_when_a_score_changes(boot):
+    records = boot()
+    tables = records.state.high_scores
+    records.service_credit().result()
+    assert records.state.high_scores is tables
+    entry = Score(2, "stars", "solo", "ANN", 900, "", 1, 0, 1)
+    records.submit(lambda books: books.scores.put(entry)).result()
+    assert records.state.high_scores["stars", "solo"] == (entry,)
+    records.clear_scores().result()
+    assert records.state.high_scores["stars", "solo"] == ()
