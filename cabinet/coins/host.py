@@ -42,7 +42,7 @@ _MOST_VALUES = 32
 _MOST_TESTED = 8
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Policy:
     """What the cabinet asks of every input."""
 

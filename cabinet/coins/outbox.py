@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
 
 from cabinet import log
 from cabinet.coins.events import Batch, Checkpoint, PaymentSink
@@ -12,14 +11,13 @@ from cabinet.language import _
 _RESEND_SECONDS = 0.25
 
 
-@dataclass(eq=False)
 class Pending:
-    batch: Batch
-    posted_at: float
-    on_stored: Callable[[Batch], None]
     on_disk: bool | None = None  # None until the books have it; False if only in their memory.
     answer: Future[bool] | None = None
     resend_at: float = 0.0
+
+    def __init__(self, batch: Batch, posted_at: float, on_stored: Callable[[Batch], None]) -> None:
+        self.batch, self.posted_at, self.on_stored = batch, posted_at, on_stored
 
 
 class Outbox:

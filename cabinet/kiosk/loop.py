@@ -162,7 +162,7 @@ class Kiosk:
 
     def _use(self, display: Display) -> None:
         backend = self._backend
-        self._stage = self._stage or Stage()
+        self._stage = self._stage or Stage(display.canvas)
         self._stage.wide_canvas = display.canvas
         display.side_art = partial(side_art.paint, self._stage.art)
         backend.panel.in_window = display.kind == "window"

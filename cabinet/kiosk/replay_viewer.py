@@ -18,8 +18,7 @@ from engine.session import Session
 
 def show_replay(recorded: Replay, settings: Settings, speed: int) -> None:
     with closing(open_display(settings.display)) as display, closing(Audio()) as audio:
-        stage = Stage()
-        stage.wide_canvas = display.canvas
+        stage = Stage(display.canvas)
         stage.calm = settings.display.reduce_flashing
         display.side_art = partial(side_art.paint, stage.art)
         audio.configure(settings.sound)

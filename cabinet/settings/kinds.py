@@ -171,8 +171,10 @@ class Section:
     def __init_subclass__(cls) -> None:
         dataclass(cls, init=False, repr=False, eq=False)
 
-    def __init__(self, **values: object) -> None:
-        for entry in fields(self):  # type: ignore[arg-type]
+    def __init__(self, *in_order: object, **values: object) -> None:
+        entries = fields(self)  # type: ignore[arg-type]
+        values.update((entries[place].name, value) for place, value in enumerate(in_order))
+        for entry in entries:
             make = entry.default_factory
             if entry.name in values or make is MISSING:
                 vars(self)[entry.name] = values.pop(entry.name, entry.default)

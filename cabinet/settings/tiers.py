@@ -3,12 +3,11 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 from cabinet.language import _
 from cabinet.settings.amounts import Amount, TypedNumber, minor_units
-from cabinet.settings.kinds import ListOf, Whole
+from cabinet.settings.kinds import ListOf, Section, Whole
 
 MOST_TIERS = 6
 MOST_CREDITS = 99
@@ -16,8 +15,9 @@ POSITIONS = range(1, 17)
 _LONGEST_TEXT = 500
 
 
-@dataclass(frozen=True)
-class Tier:
+class Tier(Section):
+    """One price."""
+
     pay: str  # In the currency's main unit, as `Amount` reads it.
     credits: int
 
@@ -108,8 +108,7 @@ def _dotted(text: str) -> str:
     return text.replace(",", ".") if ";" in text else text
 
 
-@dataclass(frozen=True)
-class Positions:
+class Positions(Section):
     """What the coins or notes at some of a ccTalk device's positions are worth."""
 
     worths: tuple[tuple[int, str], ...] = ()

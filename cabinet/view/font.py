@@ -22,8 +22,9 @@ _MOST_GLYPHS = 1000  # Of one size. Other cabinets' names could bring thousands.
 # No line is cut short on screen, yet an endless string cannot ask for an endless surface.
 LONGEST_LINE = WIDTH // 5
 _LONGEST_TEXT = 1000
+_SPACED = r"!-\u052f\u1e00-\u20cf"  # Latin, Greek, Cyrillic, punctuation and currencies.
 # Japanese may break at any letter, but not before a stop or a long vowel.
-_WORD = re.compile(r" *(?:[!-\u2fff]{1,30}|[^ ])[\u3001\u3002\u300d\u30fc\uff01\uff09\uff1f]?")
+_WORD = re.compile(rf" *(?:[{_SPACED}]{{1,30}}|[^ ])[\u3001\u3002\u300d\u30fc\uff01\uff09\uff1f]?")
 
 
 @lru_cache(maxsize=32)

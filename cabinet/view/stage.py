@@ -32,10 +32,10 @@ _EDGES = 8
 
 
 class Stage:
-    def __init__(self) -> None:
+    def __init__(self, wide_canvas: Surface | None = None) -> None:
         self.screen = WIDE
         self.aspect = WIDE  # Of the canvas.
-        self.picture = self.wide_canvas = Surface(WIDE, 0, 32)
+        self.picture = self.wide_canvas = wide_canvas or Surface(WIDE, 0, 32)
         self._other_canvas = Surface((0, 0))
         self.canvas: Surface | Sketch = self.picture  # Where drawing goes just now.
         self.changed: list[Rect] | None = None  # Of the picture, by the last frame. None is all.

@@ -6,7 +6,6 @@ a `Driver`. One on a serial port also has `look(source)`, which gives an `InputS
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, Protocol
 
@@ -47,11 +46,10 @@ class UsbWire(Protocol):
 WatchUsb = Callable[[str, Callable[[float, bool], None]], UsbWire]
 
 
-@dataclass
 class Hardware:
-    pin_factory: Any = None  # May be None at first, and set once the pins work.
-    watch_usb: WatchUsb | None = None
-    ports: Ports = field(default_factory=Ports)
+    def __init__(self, pin_factory: Any, watch_usb: WatchUsb | None) -> None:
+        self.pin_factory = pin_factory  # May be None at first, and set once the pins work.
+        self.watch_usb, self.ports = watch_usb, Ports()
 
 
 def probe(source: Input) -> InputStatus | None:

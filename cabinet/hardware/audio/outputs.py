@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cabinet.hardware import machine
 from cabinet.language import _
 
-_LISTED_DEVICE = re.compile(r"^ ?(\d+) \[(\S+) *\]: (.*?) - (.*)$", re.MULTILINE)
+_LISTED_DEVICE = r"(?m)^ ?(\d+) \[(\S+) *\]: (.*?) - (.*)$"
 _READS_TO_SETTLE = 5  # A device is listed before its streams and its socket are.
 _EDID_BLOCK, _CTA_BLOCK, _BASIC_AUDIO, _AUDIO_DATA = 128, 2, 0x40, 1
 _DEFAULT_PCM = os.environ.get("AUDIODEV", "")
@@ -67,7 +67,7 @@ class DeviceCache:
 
 def find_devices() -> list[SoundDevice]:
     """Those that can play, best first."""
-    listed = _LISTED_DEVICE.findall(machine.read("proc/asound/cards"))
+    listed = re.findall(_LISTED_DEVICE, machine.read("proc/asound/cards"))
     has_vc4 = any(driver == "vc4-hdmi" for _, _, driver, _ in listed)
     devices: list[SoundDevice] = []
     for number, alsa_id, driver, title in listed:
