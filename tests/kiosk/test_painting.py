@@ -102,21 +102,20 @@ def test_writing_any_part_again_changes_no_pixel_of_fb0(size, rotate):
 def test_a_new_rounds_scenery_is_two_frames_late_and_then_whole(cabinet):
     rig = cabinet({"game.series_length": 3})
     session, stage = pay_and_start(rig, "hex", "cpu"), rig.scene.context.stage
-    while session.phase != ROUND_OVER or session.phase_ticks < session.phase_length - 5:
+    while session.phase != ROUND_OVER:
         rig.hold("p1_down", session.ticks % 20 < 17)
         rig.tick()
-    while session.round == 1:
+    while session.round == 1:  # Drawn, so that the status bar's coin has stopped spinning.
         sky = stage.scenery.get_at((0, 0))
         rig.frame()
     for _ in range(2):
         assert rig.canvas.get_at((0, 0)) == sky
         rig.frame()
-    above_the_coin = rig.canvas.subsurface(0, 0, 640, 380)  # Which spins at every drawing.
-    shared = zlib.crc32(pygame.image.tobytes(above_the_coin, "RGB"))
+    shared = zlib.crc32(rig.canvas.get_buffer())
     assert rig.canvas.get_at((0, 0)) != sky
     stage.set_scenery(object(), lambda: None)
     rig.kiosk.frame(0)
-    assert zlib.crc32(pygame.image.tobytes(above_the_coin, "RGB")) == shared
+    assert zlib.crc32(rig.canvas.get_buffer()) == shared
 
 
 @pytest.mark.parametrize("rotate", [0, 90])
