@@ -173,13 +173,15 @@ class Section:
 
     def __init__(self, *in_order: object, **values: object) -> None:
         entries = fields(self)  # type: ignore[arg-type]
-        values.update((entries[place].name, value) for place, value in enumerate(in_order))
-        for entry in entries:
-            make = entry.default_factory
-            if entry.name in values or make is MISSING:
+        for place, value in enumerate(in_order):
+            vars(self)[entries[place].name] = value
+        for entry in entries[len(in_order) :]:
+            if entry.name in values or entry.default is not MISSING:
                 vars(self)[entry.name] = values.pop(entry.name, entry.default)
+            elif entry.default_factory is not MISSING:
+                vars(self)[entry.name] = entry.default_factory()
             else:
-                vars(self)[entry.name] = make()
+                raise TypeError(f"{type(self).__name__} needs {entry.name}")
         if values:
             raise TypeError(f"{type(self).__name__} has no {', '.join(values)}")
 

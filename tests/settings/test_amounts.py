@@ -104,3 +104,11 @@ def test_babel_is_not_imported_without_a_currency():
         "checking.parse('money.currency = \"\"', 'x'); sys.exit('babel' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_price_needs_both_its_parts_and_each_once():
+    assert Tier("2", 3) == Tier("2", credits=3) == Tier(pay="2", credits=3)
+    with pytest.raises(TypeError, match="credits"):
+        Tier("2")
+    with pytest.raises(TypeError, match="pay"):
+        Tier("2", 3, pay="5")
