@@ -38,9 +38,11 @@ class Phrase(Text):
     def in_language(self, code: str) -> str:
         count = self.details.get("n")
         found = _catalogue(code).find(self.template, count if isinstance(count, int) else 1)
+        if not found:
+            return str(self)
         details = {name: translate(detail, code) for name, detail in self.details.items()}
         try:
-            return found.format_map(details) if found else str(self)
+            return found.format_map(details)
         except (LookupError, ValueError, TypeError, AttributeError):  # It has a slip in it.
             return str(self)
 

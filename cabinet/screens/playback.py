@@ -81,8 +81,7 @@ class PlayScreen:
         self._attacks = AttackView(stage, session, self._effects)
         self._age = 0
         self._drawn_at: int | None = None
-        self._scenery: object = None  # The key of the last that it painted.
-        self._scenery_round = 0  # A new round's pieces wait for their own scenery.
+        self._scenery = (0, 0)  # The round and the sky of the last that it painted.
         self._hints: dict[int, HintView] = {}  # By side.
         self._begin_round()
 
@@ -159,13 +158,14 @@ class PlayScreen:
         if stage.stand_up() != self._upright:
             self._rearrange()
         running, self._drawn_at = self._drawn_at == self._age - 1, self._age
-        key, old = (self, self._round, _sky(self.session)), self._scenery if running else None
-        if is_new := stage.set_scenery(key, self._paint_ground, self._paint_panels, after=old):
-            self._scenery, self._scenery_round = key, self._round
-        for view, _actor in self._players if self._scenery_round == self._round else ():
-            if is_new:
+        wanted, old = (self._round, _sky(self.session)), (self, self._scenery) if running else None
+        if stage.set_scenery((self, wanted), self._paint_ground, self._paint_panels, after=old):
+            self._scenery = wanted
+            for view, _actor in self._players:
                 view.take_empty_well()
-            view.settle()
+        if self._scenery[0] == self._round:  # A new round's pieces wait for their own scenery.
+            for view, _actor in self._players:
+                view.settle()
         stage.sketch_over_scenery(self._sketch)
         for view, actor in self._players:
             self._panels.draw(view.well, view.board, actor, self._age)
