@@ -1,4 +1,4 @@
-"""Write the effects, voices and music. Name some to write only those. The music needs sox."""
+"""Write the effects, voices and music. Name some to write only those. Needs sox, for the music."""
 
 import shutil
 import subprocess

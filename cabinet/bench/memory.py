@@ -43,9 +43,9 @@ def megabytes(name: str) -> float:
 def _simulate(folder: Path, hours: float) -> None:
     games = itertools.cycle([(name, mode) for name, game in GAMES.items() for mode in game.modes])
     resident: list[float] = []
-    heap.share_between_threads()  # This and the freezing are as in `cabinet run`.
+    heap.share_between_threads()  # As `cabinet run` does.
     with _HurriedRig(folder) as rig:
-        gc.freeze()
+        gc.freeze()  # As the kiosk does; it decides how often dead cycles are collected.
         gc.collect()
         while not resident or rig.now < hours * 3600:
             pay_and_start(rig, *next(games))

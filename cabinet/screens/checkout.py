@@ -20,6 +20,7 @@ class Checkout:
         self._context, self._start, self._first_game = context, start, first_game
         self._session = session = Session(start.setup)
         self._opening = Recorder(start.setup).snapshot(session)
+        # Before the booking, so that an error here takes no credit.
         screen_for(session)(context.stage, session).paint_ahead()
         before = start.after
         self._run = before.run_now if before else NO_RUN
