@@ -36,10 +36,14 @@ def reaches_attract(guest, output, picture):
 def sees_a_picture(guest, name):
     def picture():
         screen = guest.look(name)
-        # A console has two colours, and a renderer that has failed in silence has one.
-        return len(screen.getcolors(1 << 24)) > 30 and screen
+        return _has_colours(screen) and screen
 
     return wait_until(picture, f"a picture for {name}")
+
+
+def _has_colours(screen):
+    """A console has two colours, and a renderer that has failed in silence has one."""
+    return len(screen.getcolors(1 << 24)) > 30
 
 
 def pays(guest, credits, port="uart"):
@@ -184,30 +188,43 @@ def monitor(boot):
 
 def shapes(boot):
     with boot("shapes", WIDE_KMS) as guest:
-        _has_width(reaches_attract(guest, "kms", "wide-kms"), 4 / 3)
+        reaches_attract(guest, "kms", "wide-kms")
+        _sees_it_whole(guest, "wide-kms", 4 / 3)
         passed("side art fills a wide mode on KMS")
         for output, rotate, shape in (("kms", 90, None), ("fbdev", 0, 4 / 3)):
             guest.shell(f"cabinet settings set display.output {output} display.rotate {rotate}")
             guest.expect(f"event=display output={output}")
-            _has_width(sees_a_picture(guest, f"wide-{output}-{rotate}"), shape)
+            _sees_it_whole(guest, f"wide-{output}-{rotate}", shape)
         assert guest.shell("cat /sys/class/graphics/fb0/bits_per_pixel") == "32"
         guest.shell("cabinet settings set display.output auto")
         ran_cleanly(guest)
         passed("a wide mode is filled: KMS turned, and a 32-bit fb0 with side art")
 
     with boot("small", "virtio-vga,xres=480,yres=320") as guest:
-        _has_width(reaches_attract(guest, "kms", "small-kms"), 4 / 3)
+        reaches_attract(guest, "kms", "small-kms")
+        _sees_it_whole(guest, "small-kms", 4 / 3)
         passed("the whole picture on a panel smaller than the canvas")
 
 
-def _has_width(screen, shape):
+def _sees_it_whole(guest, name, shape):
+    """fb0 has no flip, so a dump can catch the first frame half written."""
+    wait_until(lambda: _is_whole(sees_a_picture(guest, name), shape), f"{name} to fill the screen")
+
+
+def _is_whole(screen, shape):
     """The screen is full. A picture of this shape is in its middle, inside the side art's rim."""
-    assert screen.getbbox() == (0, 0, *screen.size), (screen.getbbox(), screen.size)
-    if shape:
-        left = round((screen.width - screen.height * shape) / 2)
-        for edge in (left, screen.width - left):
-            near = (screen.getpixel((x, screen.height // 2)) for x in range(edge - 6, edge + 6))
-            assert any(math.dist(pixel[:3], RIM) < 80 for pixel in near), (edge, screen.size)
+
+    def has_rim(edge):
+        near = (screen.getpixel((x, screen.height // 2)) for x in range(edge - 6, edge + 6))
+        return any(math.dist(pixel[:3], RIM) < 80 for pixel in near)
+
+    if screen.getbbox() != (0, 0, *screen.size):
+        return False
+    if not shape:
+        return True
+    left = round((screen.width - screen.height * shape) / 2)
+    middle = screen.crop((left + 6, 0, screen.width - left - 6, screen.height))
+    return has_rim(left) and has_rim(screen.width - left) and _has_colours(middle)
 
 
 def storage(boot):
