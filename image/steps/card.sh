@@ -2,7 +2,7 @@
 # The card: its boot partition, the first slot and the data partition, made without mounting.
 
 # In MiB. The two copies of the boot state lie apart, each in an erase block of its own.
-STATE_COPIES=(4 8) BOOT_START=16 BOOT_MIB=128 DATA_MIB=64
+STATE_COPIES=(4 8) BOOT_START=16 BOOT_MIB=128 DATA_MIB=144
 
 # shellcheck source=systemd/boot-files.sh
 source "$PROJECT/systemd/boot-files.sh"
@@ -30,7 +30,8 @@ END
     mcopy -s -i "$WORK/boot.img" "$WORK"/boot/* ::
     put "$WORK/boot.img" "$BOOT_START"
 
-    # Sized for the card that it will grow to fill, and not for what it is now.
+    # Sized for the card that it will grow to fill, and not for what it is now. It has a backup
+    # superblock only if it is over 128 MiB, and a cut in the first mount can tear the first one.
     mke2fs -q -t ext4 -L starfall-data -b 4096 -I 256 -i 65536 -J size=16 -m 1 -e remount-ro \
         -d "$WORK/data" "$WORK/data.img" "${DATA_MIB}M" > /dev/null
     put "$WORK/data.img" "$data"

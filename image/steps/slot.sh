@@ -6,7 +6,7 @@
 # A Pi 5's PCIe, and so its USB and header, waits for the interrupt controller that comes last.
 EARLY_MODULES=(bcm2835_wdt bcm2835 sdhci-iproc sdhci-brcmstb pinctrl-brcmstb-bcm2712 gpio-brcmstb
     fixed gpio-regulator squashfs irq-bcm2712-mip)
-KERNEL_OPTIONS='panic=5 fsck.repair=yes net.ifnames=0 cpufreq.default_governor=performance'
+KERNEL_OPTIONS='panic=5 net.ifnames=0 cpufreq.default_governor=performance'
 SLOT_MIB=640
 
 make_slot() { # ROOT

@@ -1,10 +1,8 @@
 """A 4 GB card with the built image written to it, and a card reader's view of it."""
 
-import contextlib
 import gzip
 import hashlib
 import json
-import os
 import shutil
 import subprocess
 
@@ -80,11 +78,6 @@ class Card:
 
     def delete_from_boot(self, name):
         self._on_boot("mdel", f"::{name}")
-
-    def is_written_beyond(self, place):
-        with self.path.open("rb") as card, contextlib.suppress(OSError):
-            return bool(os.lseek(card.fileno(), place, os.SEEK_DATA))
-        return False
 
     @property
     def _data(self):

@@ -5,7 +5,7 @@ import re
 import time
 
 from image.card.state import COPIES, BootState
-from tests.card_image import board, bundles, update_page
+from tests.card_image import board, bundles, cuts, update_page
 from tests.card_image.card import SIZE, run
 from tests.card_image.pi import NO_GPU, USUAL
 
@@ -88,9 +88,9 @@ def kept_report(bench, name):
 def first_boot(bench):
     card = bench.card
     card.flash(bench.image)
-    _, end_as_built = card.partition(4)
     board.has_released_trees(card, bench.scratch)
-    with bench.boot("growing", NO_GPU) as pi:
+    write_log = bench.scratch / "writes"
+    with bench.boot("growing", NO_GPU, write_log=write_log) as pi:
         board.u_boot_keeps_to_the_firmwares_uart(pi)
         passed("on the released trees, U-Boot sends nothing on a UART that has no divisor")
 
@@ -105,13 +105,22 @@ def first_boot(bench):
             return 0.01 < lit_share(pi.look("splash")) < 0.1
 
         pi.wait_until(splash, "the boot picture")
-        pi.wait_until(lambda: card.partition(4)[1] != end_as_built, "the partition to grow")
+        pi.wait_until(lambda: card.partition(4)[1] == SIZE, "the partition to grow")
         screen = pi.look("splash")
         screen.paste((0, 0, 0), (170, 188, 470, 292))
         assert lit_share(screen) == 0
         passed("the boot shows a picture, and nothing else")
-        pi.wait_until(lambda: card.is_written_beyond(end_as_built), "the file system to grow")
+        pi.wait_until(lambda: lit_share(pi.look("first-attract")) > 0.5, "attract")
+
+    card.flash(bench.image)
+    writes = list(cuts.read_log(write_log))
+    tried = cuts.mend_after_each(card, writes, bench.scratch)
+    hard = [made for made, forced in tried.items() if forced]
+    passed(f"the data partition is whole after each of {len(tried)} cuts; {len(hard)} are hard")
+    for place, content in writes[: hard[-1]]:
+        card.write(place, content)
     with bench.boot("grown") as pi:
+        pi.has_logged("Checking all of /dev/mmcblk0p4")
         pi.has_logged("Finished cabinet-grow")
         assert card.partition(4)[1] == SIZE
         room = int(pi.shell("sync; df --output=size -B1 /data").split()[-1])
@@ -119,7 +128,7 @@ def first_boot(bench):
         pi.has_logged("event=scene name=attract")
         report_now(pi)
     card.check_data()
-    passed("the data partition fills the card, through a power cut as it grows")
+    passed("the data partition fills the card, after a hard cut as it grows")
     report = kept_report(bench, "first-boot")
     for words in "went well", "Raspberry Pi 3", "IMAGE_VERSION=", "name=attract", "Failures: 0":
         assert words in report, words

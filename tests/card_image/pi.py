@@ -62,7 +62,7 @@ _JOURNAL_LINE = re.compile(r"\[ *\d+\.\d+\] [^\n]*\n")
 class Pi:
     """Leaving the `with` block pulls the plug. A restart ends the emulator."""
 
-    def __init__(self, card, results, name, options=USUAL, model=PI_3):
+    def __init__(self, card, results, name, options=USUAL, model=PI_3, write_log=None):
         self._results = results
         self._folder = tempfile.TemporaryDirectory()  # A socket's path must be short.
         self._here = Path(self._folder.name)
@@ -80,7 +80,7 @@ class Pi:
         command += ["-display", "none", "-nic", "none", "-dtb", tree]
         command += ["-kernel", card.copy_from_boot("u-boot.bin", self._here)]
         command += ["-append", " ".join([*OPTIONS, options, cmdline])]
-        command += ["-drive", f"file={card.path},format=raw,if=sd,cache=unsafe{_quick_io()}"]
+        command += ["-drive", f"if=sd,cache=unsafe,{_drive(card.path, write_log)}"]
         for link, log in ("uart", self._uart), ("shell", self._console):
             log.write_text("")
             place = f"path={self._here / link},server=on,wait=off,logfile={log}"
@@ -253,10 +253,18 @@ def _drain(link):
             pass
 
 
+def _drive(card, write_log):
+    file = f"file.driver=file,file.filename={card},file.aio={_quick_io()}"
+    if not write_log:
+        return f"driver=raw,{file}"
+    write_log.write_bytes(b"")
+    return f"driver=blklogwrites,{file},log.driver=file,log.filename={write_log}"
+
+
 @functools.cache
 def _quick_io():
     """The card is read a sector at a time, four times faster by io_uring where that is allowed."""
     drive = f"file={__file__},format=raw,if=none,readonly=on,aio=io_uring"
     command = ["qemu-system-aarch64", "-M", "none", "-display", "none", "-monitor", "stdio"]
     tried = subprocess.run([*command, "-drive", drive], input=b"quit\n", capture_output=True)
-    return "" if tried.returncode else ",aio=io_uring"
+    return "threads" if tried.returncode else "io_uring"
