@@ -58,13 +58,17 @@ class ServiceView:
     def frame(self, title: str, keys: str) -> None:
         stage = self.stage
         self.take_screen()
-        header = self.y(_HEADER)
-        stage.canvas.fill(palette.PANEL, (0, 0, layout.WIDTH, header))
-        stage.canvas.fill(palette.NIGHT, (0, header, *stage.aspect))
-        stage.canvas.fill(palette.VIOLET, (0, header, layout.WIDTH, 2))
+        stage.set_scenery("service", self._paint_ground)  # On ARM a copy is cheaper than a fill.
+        stage.show_scenery()
         wide, upright = (stage.fitting(title, WIDTH, size) for size in (NORMAL, LARGE))
         self._put(title, LEFT, layout.SAFE.top + 3, palette.GOLD, "left", (wide, upright), WIDTH)
         self.text(keys, layout.CENTRE, BOTTOM + 6, palette.DIM, "centre")
+
+    def _paint_ground(self) -> None:
+        canvas, header = self.stage.canvas, self.y(_HEADER)
+        canvas.fill(palette.PANEL, (0, 0, layout.WIDTH, header))
+        canvas.fill(palette.NIGHT, (0, header, *self.stage.aspect))
+        canvas.fill(palette.VIOLET, (0, header, layout.WIDTH, 2))
 
     def take_screen(self) -> None:
         across, down = self.stage.screen
