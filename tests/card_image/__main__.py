@@ -16,7 +16,7 @@ STAGES = {
     stage.__name__.replace("_", "-"): stage
     for stage in (
         checks.first_boot,
-        checks.bare_shell,
+        checks.power_on,
         checks.play,
         checks.power_cut,
         checks.interrupted_update,
@@ -38,7 +38,6 @@ class Bench:
         self.keys = Path(run(PROJECT / "image/build", "keys").strip())
         self.results, self.scratch = results, results / "scratch"
         self.card = Card(results / "card.img")
-        self.boot_times = {}
 
     def boot(self, name, *arguments, **options):
         return Pi(self.card, self.results, name, *arguments, **options)
@@ -90,8 +89,6 @@ def main():
         bench.run(name)
     if not arguments.last:  # Or else --from goes on with it.
         bench.card.path.unlink()
-    for goal, (u_boot, linux) in bench.boot_times.items():
-        print(f"To {goal}: {u_boot + linux:.0f} s, of which {u_boot:.0f} s in U-Boot.")
     print(f"Every stage passed, in {(time.monotonic() - began) / 60:.0f} minutes.")
     print(f"Screen dumps and journals are in {bench.results}.")
 

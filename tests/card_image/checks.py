@@ -3,12 +3,14 @@ from the card that the one before it left."""
 
 import re
 import time
+from statistics import median
 
 from image.card.state import COPIES, BootState
 from tests.card_image import board, bundles, cuts, update_page
 from tests.card_image.card import SIZE, run
 from tests.card_image.pi import NO_GPU, USUAL
 
+_TIMED_BOOTS = 5
 _AT = r"\[ *([\d.]+)\] [^\n]*"  # The start of a journal line, with its time.
 # What the UPDATE page has run for it, without the minutes that working the page takes.
 _INSTALL = (
@@ -135,19 +137,28 @@ def first_boot(bench):
     passed("the first whole boot leaves a report")
 
 
-def bare_shell(bench):
-    """A shell counts as ready when Pi OS would offer its login: all is up, but for the kiosk."""
+def power_on(bench):
+    """A shell counts as ready when Pi OS would offer its login: all is up, but for the kiosk.
+
+    One boot's time moves by a tenth with the host's load, so the two kinds take turns.
+    """
     without_kiosk = " ".join(f"systemd.mask=cabinet{unit}.service" for unit in ("", "-link"))
-    with bench.boot("bare-shell", f"{USUAL} {without_kiosk}") as pi:
-        u_boot = pi.wait_for_kernel()
-        linux = float(pi.expect(_AT + "Reached target multi-user")[1])
-        bench.boot_times["a bare shell"] = u_boot, linux
+    to_shell, to_attract = [], []
+    for _ in range(_TIMED_BOOTS):
+        with bench.boot("bare-shell", f"{USUAL} {without_kiosk}") as pi:
+            u_boot = pi.wait_for_kernel()
+            to_shell.append(u_boot + float(pi.expect(_AT + "Reached target multi-user")[1]))
+        with bench.boot("power-on") as pi:
+            to_attract.append(pi.wait_for_kernel() + shows_scene(pi, "attract", "attract"))
+    for goal, times in ("a bare shell", to_shell), ("attract", to_attract):
+        print(f"Seconds to {goal}:", *(f"{seconds:.1f}" for seconds in times))
+    print(f"The medians' ratio is {median(to_attract) / median(to_shell):.2f}.", flush=True)
 
 
 def play(bench):
     boot_partition = bench.card.boot_checksum()
     with bench.boot("play") as pi:
-        bench.boot_times["attract"] = pi.wait_for_kernel(), shows_scene(pi, "attract", "attract")
+        shows_scene(pi, "attract", "attract")
         passed("attract, with no input")
         assert pi.shell("findmnt -no FSTYPE,VFS-OPTIONS /").split()[0] == "squashfs"
         assert pi.shell("findmnt -no VFS-OPTIONS /boot/firmware").startswith("ro")
