@@ -58,15 +58,21 @@ def broken_display(bench):
 
 def broken_data(bench):
     card = bench.card
-    card.flash(bench.image)
-    card.write(card.partition(4)[0], bytes(1 << 20))
-    with bench.boot("no-data") as pi:
-        shows_scene(pi, r"\w+", "no-data")
-        report_now(pi)
-        pi.look("no-data")
-        report = kept_report(bench, "no-data")
-        assert "The data partition is not mounted" in report and "no picture" not in report
-        passed("with no data partition there is a picture, and a report that names the cause")
+    # The first is mended from the backup superblock, and is then empty.
+    for name, mebibytes, cause in (
+        ("emptied", 1, "has lost its files"),
+        ("no-data", 129, "is not mounted"),
+    ):
+        card.flash(bench.image)
+        card.write(card.partition(4)[0], bytes(mebibytes << 20))
+        with bench.boot(name) as pi:
+            shows_scene(pi, r"\w+", name)
+            pi.has_logged("event=storage state=failing")
+            report_now(pi)
+            pi.look(name)
+            report = kept_report(bench, name)
+            assert f"The data partition {cause}" in report and "no picture" not in report
+        passed(f"if the data partition {cause}, there is a picture, and the report says so")
     with bench.boot("emergency", f"{NO_GPU} console=ttyS1 systemd.unit=emergency.target") as pi:
         pi.has_logged("STARFALL CANNOT START")
         pi.look("emergency")
