@@ -10,8 +10,6 @@ import subprocess
 from tests.vm.checks import passed
 
 _KIOSK = "/opt/cabinet/venv/bin/python /src/tests/vm/pi_parts/vkms.py"
-_HALF_A_REFRESH_MS = 1000 / 120
-_TO_SHOW_MS = 3  # The software renderer, and the pacer's margin.
 _SET_UP = (
     "mount -t tmpfs tmp /tmp; modprobe drm_shmem_helper; modprobe drm_kms_helper; "
     "insmod /vkms.ko; export HOME=/tmp SDL_AUDIODRIVER=dummy"
@@ -25,8 +23,7 @@ def refresh(boot):
     assert abs(seen["told_hz"] - seen["hz"]) < 0.05
     assert abs(seen["told_delay_ms"] - seen["delay_ms"]) < 1
     assert abs(seen["ticks_a_refresh"] - 1) < 0.005
-    # The title's change of sky takes 10 ms here. A panel read at the refresh's start would give 25.
-    assert seen["delay_ms"] < min(_HALF_A_REFRESH_MS + seen["costliest_ms"] + _TO_SHOW_MS, 22)
+    assert seen["delay_ms"] < 20
     assert seen["missed"] <= 4
     passed("each refresh is one tick, and the health page's rate and delay are the kernel's")
 

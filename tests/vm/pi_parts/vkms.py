@@ -18,14 +18,13 @@ from cabinet.kiosk.loop import Kiosk
 
 WAIT_VBLANK, RELATIVE = 0xC018643A, 1
 SETTLING, COUNTED = map(int, sys.argv[1:])  # Frames.
-REMEMBERED = 1200  # By the pacer.
 
 
 class Watched(Kiosk):
     card = None
 
     def __init__(self, backend):
-        self.enough, self.frames, self.costs = threading.Event(), [], []
+        self.enough, self.frames = threading.Event(), []
         super().__init__(backend, self.enough)
 
     def frame(self, ticks=1):
@@ -35,7 +34,6 @@ class Watched(Kiosk):
         asked = struct.pack("IIqq", RELATIVE, 0, 0, 0)
         _, count, seconds, micro = struct.unpack("IIqq", fcntl.ioctl(self.card, WAIT_VBLANK, asked))
         self.frames.append((began, ticks, count, seconds + micro / 1e6))
-        self.costs.append(times[-1] if (times := backend.health.frame_times.seconds) else 0)
         if len(self.frames) > SETTLING + COUNTED:
             self.enough.set()
 
@@ -60,7 +58,6 @@ with (
         "told_delay_ms": 1000 * fmean(shown.delay for shown in told),
         "missed": refreshes - COUNTED,
         "work_ms": 1000 * fmean(list(backend.health.frame_times.seconds)[-COUNTED:]),
-        "costliest_ms": 1000 * max(kiosk.costs[-COUNTED - REMEMBERED :]),
         "ticks_a_refresh": sum(ticks[1:]) / refreshes,
         "speed": sum(ticks[1:]) / 60 / seconds,
     }
