@@ -3,10 +3,10 @@
 import os
 import struct
 
+from image.card.state import SECTOR
 from tests.card_image.bundles import PROJECT
 from tests.card_image.card import run
 
-SECTOR = 512
 _ENTRY = struct.Struct("<QQQ")  # The first sector, their number, and flags.
 _DISCARD = 4
 _EMPTY = bytes(SECTOR)
