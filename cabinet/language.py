@@ -29,6 +29,7 @@ class Text(str):
     """English, which can also give itself in another language."""
 
     in_language: Callable[[str], str]
+    last_said = (ENGLISH, "")  # A line is fitted, measured and drawn, and each asks for it.
 
 
 class Phrase(Text):
@@ -81,7 +82,11 @@ def capitals(text: str) -> str:
 def translate(text: Any, code: str = "") -> Any:
     """In that language, or else the cabinet's. Anything but a `Text` is left as it is."""
     code = code or current
-    return text.in_language(code) if code != ENGLISH and isinstance(text, Text) else text
+    if code == ENGLISH or not isinstance(text, Text):
+        return text
+    if (said := text.last_said)[0] != code:
+        said = text.last_said = code, text.in_language(code)
+    return said[1]
 
 
 def pack(text: str) -> Any:

@@ -107,6 +107,8 @@ class Workload(Rig, ABC):
             if attract.page is page:
                 with self.measured():
                     self.press("p1_right")
+                    while attract.page is page:
+                        self.frame()
 
     def service_pages(self, seconds_each: float) -> None:
         self.press("test")

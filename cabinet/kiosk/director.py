@@ -96,12 +96,12 @@ class Director:
     def draw(self) -> None:
         stage = self._context.stage
         try:
-            if self._ticks:  # The first frame is not kept waiting for art that it does not show.
-                stage.warm_up()
             stage.begin_frame()
             self.scene.draw()
             self._draw_status()
             stage.end_frame()
+            if self._ticks and not stage.has_painted:  # A screen's first frame has enough to do.
+                stage.warm_up()
         except Exception as error:
             stage.begin_frame()
             draw_last_resort(stage.picture, self._context.records.state.credits, error)

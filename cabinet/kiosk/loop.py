@@ -84,6 +84,8 @@ class Kiosk:
             if scene.in_play:
                 health.game_frame_times.seconds.append(took)
             self._show(scene)
+            if scene.idle and scene.age >= SECOND:
+                self._free_memory()
         elif self.video.display and self._stage:
             self._show_wait(self._stage)
 
@@ -136,12 +138,6 @@ class Kiosk:
         if not backend.records.is_hung:
             self._watchdog.feed()
         backend.link.beat(backend.health.faults, backend.health.input_faults)
-        scene = self.director and self.director.scene
-        # Pages turn on whole seconds, and those frames have enough to do.
-        quiet = scene and scene.idle and scene.age % SECOND >= SECOND // 2
-        if quiet and self._clock() >= self._free_memory_at:
-            self._free_memory_at = self._clock() + _FREE_MEMORY_SECONDS
-            heap.give_back()
         backend.apply_settings(self.director.scan_mode if self.director else ScanMode.ASSIGNED)
         # The menu's sound test plays at the volume that it shows, whatever the hour.
         in_menu = self.director and self.director.in_menu
@@ -159,6 +155,12 @@ class Kiosk:
             assert self._stage
             self._stage.calm, self._stage.screen = settings.display.reduce_flashing, display.shape
         return is_new
+
+    def _free_memory(self) -> None:
+        """After a picture is shown, so that the pacer need not allow for it."""
+        if self._clock() >= self._free_memory_at and self._stage and not self._stage.has_painted:
+            self._free_memory_at = self._clock() + _FREE_MEMORY_SECONDS
+            heap.give_back()
 
     def _use(self, display: Display) -> None:
         backend = self._backend

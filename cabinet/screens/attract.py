@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from cabinet.hardware.panel.switches import Inputs
 from cabinet.language import _
 from cabinet.screens.scene import HOME, SECOND, Context, Next, Scene
-from cabinet.screens.title import TitleScreen
+from cabinet.screens.title import TitleScreen, expect_title
 from cabinet.screens.venue import order_sign
 from cabinet.view import backdrop
 from cabinet.view.games import look_of
@@ -13,18 +13,25 @@ from cabinet.view.games import look_of
 _TITLE_TICKS = 8 * SECOND
 _SIGN_TICKS = 6 * SECOND
 _IDLE_TICKS = 20 * SECOND
+_TURN_TICKS = 2  # A page is made in one frame, has its ground painted in the next, and then shows.
 
 
 class Page:
-    def __init__(self, name: str, ticks: int, draw: Callable[[int], None]) -> None:
-        self.name, self.draw = name, draw
+    def __init__(
+        self,
+        name: str,
+        ticks: int,
+        draw: Callable[[int], None],
+        paint_ahead: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.name, self.draw, self.paint_ahead = name, draw, paint_ahead
         self.age = 0
         self._ticks = ticks
 
     def tick(self) -> bool:
-        """False when the page is over."""
+        """False at the page's last frame."""
         self.age += 1
-        return self.age < self._ticks
+        return self.age < self._ticks - 1
 
     def tune(self) -> tuple[str | None, bool]:
         return "title", False
@@ -35,6 +42,8 @@ class Attract(Scene):
     ends_at_pause = True
     idle = True
     page: Page
+    _coming: Page | None
+    _turning = 0
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -49,12 +58,21 @@ class Attract(Scene):
             return HOME
         if cashier.coin_arrived or (side is not None and self.page.name != "title"):
             self._rewind()  # The title says what there is still to pay.
+        elif self._coming:
+            self._turning += 1
+            if self._turning == _TURN_TICKS:
+                self.page, self._coming = self._coming, None
         elif not self.page.tick() or inputs.side_pressing("right") is not None:
-            self.page = next(self._pages)
+            self._coming, self._turning = next(self._pages), 0
         return None
 
     def draw(self) -> None:
         self.page.draw(self.page.age)
+        if self._coming:
+            if self._turning:
+                self._coming.paint_ahead()
+        elif self.page.age and not self.context.stage.has_painted:
+            expect_title(self.context.stage)  # A coin may come in any frame.
 
     def tune(self) -> tuple[str | None, bool]:
         return self.page.tune()
@@ -68,7 +86,7 @@ class Attract(Scene):
 
     def _rewind(self) -> None:
         self._pages = _loop(self.context)
-        self.page = next(self._pages)
+        self.page, self._coming = next(self._pages), None
 
 
 class Title(Scene):

@@ -37,7 +37,7 @@ _CHAMPION_TICKS = 60 * SECOND
 
 class _GamePage(Page):
     def __init__(self, name: str, ticks: int, shown: ShownGame, inputs: Iterator[Controls]) -> None:
-        super().__init__(name, ticks, lambda _age: shown.screen.draw())
+        super().__init__(name, ticks, lambda _age: shown.screen.draw(), shown.screen.paint_ahead)
         self._shown, self._inputs = shown, inputs
 
     def tick(self) -> bool:
@@ -50,7 +50,7 @@ class _GamePage(Page):
 def _how_to_play(context: Context, game: str) -> Iterator[Page]:
     if look_of(game).lessons:
         lessons = HowToPlayScreen(context.stage, game)
-        yield Page("how-to-play", lessons.duration, lessons.draw)
+        yield Page("how-to-play", lessons.duration, lessons.draw, lessons.paint_ahead)
 
 
 def _cpu_match(

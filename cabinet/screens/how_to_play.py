@@ -69,6 +69,11 @@ class HowToPlayScreen:
         self._view.draw()
         self._view.draw_pair()
         self._effects.draw()
+        if time == LESSON_TICKS - 1 and number + 1 < len(self._look.lessons):
+            self.paint_ahead(number + 1)
+
+    def paint_ahead(self, lesson: int = 0) -> None:
+        backdrop.expect_sky(self._stage, self._look.skies.first_lesson + lesson)
 
     def _begin(self, number: int) -> None:
         self._number, self._time = number, 0
@@ -121,18 +126,11 @@ class HowToPlayScreen:
             for number, word in enumerate(heading.split(maxsplit=2)):
                 stage.shout(word, 298, 44 + 26 * number, NORMAL, palette.WHITE, room=96)
         stage.shout(count, *stage.pick((298, 122), (160, 70)), SMALL, palette.GOLD)
-        for number, line in enumerate(self._lesson.lines):
-            size = stage.fitting(
-                max(self._lesson.lines, key=stage.text_width), box.width - 16, NORMAL
-            )
-            stage.shout(
-                line,
-                box.centerx,
-                box.top + 84 + 28 * number,
-                size,
-                palette.WHITE,
-                room=box.width - 16,
-            )
+        lines, room = self._lesson.lines, box.width - 16
+        size = stage.fitting(max(lines, key=stage.text_width), room, NORMAL)
+        for number, line in enumerate(lines):
+            y = box.top + 84 + 28 * number
+            stage.shout(line, box.centerx, y, size, palette.WHITE, room=room)
         if not self._lesson.clash:
             x, y = stage.pick(_FOOT, _TALL_FOOT)
             widgets.glass(stage, Rect(x + 50, y - 48, 240, 104), "violet")

@@ -22,7 +22,7 @@ class PuzzlePage(Page):
         best = hi_score(context, session.setup)
         # Translators: under a puzzle in attract. Up to 18 letters, as are the next two.
         screen = PuzzleScreen(context.stage, session, best, _("CAN YOU SOLVE IT?"))
-        super().__init__("puzzle", _LONGEST_TICKS, lambda _age: screen.draw())
+        super().__init__("puzzle", _LONGEST_TICKS, lambda _age: screen.draw(), screen.paint_ahead)
         self._shown = ShownGame(screen, context.audio)
 
     def tick(self) -> bool:

@@ -85,6 +85,10 @@ class TitleScreen:
             who.draw_large(self._stage, mood, x, at.pair[1], age + 30 * side)
 
 
+def expect_title(stage: Stage) -> None:
+    backdrop.expect_sky(stage, _SKIES[0])
+
+
 def _price_row(stage: Stage, prices: Prices, x: float, y: float, room: int, age: int) -> None:
     """Side by side, by their middle. If they do not all fit, they take turns."""
     size = NORMAL if len(prices) == 1 else SMALL

@@ -57,9 +57,9 @@ def _ray_shades(colour: Colour) -> list[list[Color]]:
         far = ring / (RAY_RINGS - 1)
         dark = mix(deepen(colour), (30, 6, 84), 0.08 + 0.9 * far)
         light = mix(mix(dark, deepen(colour), 0.28), WHITE, 0.16 * (1 - far))
-        edge = [mix(dark, light, 0.33), mix(dark, light, 0.67)]
+        edge = [Color(mix(dark, light, 0.33)), Color(mix(dark, light, 0.67))]
         half = RAY_PHASES // 2 - len(edge)
-        rings.append(list(map(Color, [dark] * half + edge + [light] * half + edge[::-1])))
+        rings.append([Color(dark)] * half + edge + [Color(light)] * half + edge[::-1])
     return rings
 
 

@@ -39,6 +39,7 @@ class Stage:
         self._other_canvas = Surface((0, 0))
         self.canvas: Surface | Sketch = self.picture  # Where drawing goes just now.
         self.changed: list[Rect] | None = None  # Of the picture, by the last frame. None is all.
+        self.has_painted = False  # Whether the last frame painted scenery, for now or ahead.
         self._in_frame = False
         self._last_sketched: tuple[Sketch, Surface] | None = None
         self.calm = False
@@ -94,7 +95,7 @@ class Stage:
 
     def begin_frame(self) -> None:
         self.use(WIDE)  # Unless the screen has an upright layout.
-        self._in_frame = True
+        self._in_frame, self.has_painted = True, False
 
     def end_frame(self) -> None:
         """Finish the picture, and note what has `changed`."""
@@ -129,7 +130,7 @@ class Stage:
             with self.on_scenery():
                 for paint in layers:
                     paint()
-        self._scenery_key = key
+        self._scenery_key, self.has_painted = key, True
         return True
 
     def paint_ahead(self, key: object, paint: Callable[[], None]) -> None:
@@ -143,7 +144,7 @@ class Stage:
             paint()
         finally:
             self.canvas = canvas
-        self._spare_key = key
+        self._spare_key, self.has_painted = key, True
 
     def show_painted(self, key: object) -> bool:
         """Copy what was painted ahead under this key. False if it is not there."""

@@ -8,6 +8,7 @@ import tempfile
 import time
 from array import array
 from collections import defaultdict
+from itertools import batched
 from operator import sub
 from pathlib import Path
 
@@ -32,7 +33,7 @@ class CountedWorkload(Workload):
 
     def __init__(self, *details):
         super().__init__(*details)
-        self.others = defaultdict(list)
+        self.others = defaultdict(lambda: array("q"))  # Flat, to keep the collector out of it.
         self._pacer, self._before, self._at = Pacer(), None, None
 
     @property
@@ -49,7 +50,7 @@ class CountedWorkload(Workload):
         self.kiosk.frame(1)
         own = COUNTS[0] - began
         before, self._before, self._at = self._before, COUNTS[1:THREADS].tolist(), self.now
-        self.others[self.area].append(array("q", map(sub, self._before, before)))
+        self.others[self.area].extend(map(sub, self._before, before))
         return own
 
     def _find_mixer(self):
@@ -158,8 +159,8 @@ def count(settings, seconds):
         workload.visit(seconds)
         mixer, mixing = workload.mixer
         others = {
-            area: [sum(frame) - frame[mixer] + mixing for frame in frames]
-            for area, frames in workload.others.items()
+            area: [sum(frame) - frame[mixer] + mixing for frame in batched(counts, THREADS - 1)]
+            for area, counts in workload.others.items()
         }
         return {"reference": drawn, "mixing": mixing, "own": workload.costs, "others": others}
 

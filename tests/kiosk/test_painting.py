@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from cabinet.hardware.display.pixels import RGB565, XRGB8888, Converter, Layout
+from cabinet.screens.how_to_play import LESSON_TICKS
 from cabinet.simulation.rig import Rig
 from cabinet.simulation.visitors import Players, pay_and_start
 from cabinet.view.stage import Stage
@@ -138,3 +139,34 @@ def test_scenery_painted_ahead_gives_the_same_select_and_game(tmp_path, monkeypa
     assert found.count(True) == 2
     monkeypatch.setattr(Stage, "show_painted", lambda *_: False)
     assert list(first_pictures(tmp_path / "b")) == ahead
+
+
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_attract_has_each_page_lesson_and_coin_painted_ahead_to_the_same_picture(
+    tmp_path, monkeypatch, rotate
+):
+    def first_pictures(folder):
+        with Rig(folder, {"display.rotate": rotate}) as rig:
+            rig.run(1)
+            for cut in "page", "lesson", "page", "coin":
+                if cut == "lesson":
+                    rig.run((LESSON_TICKS - 2) / 60)
+                found.clear()
+                if cut == "page":
+                    rig.press("p1_right")
+                elif cut == "coin":
+                    rig.frame()
+                    rig.insert_coin()
+                rig.frame()
+                rig.frame()
+                yield True in found, zlib.crc32(rig.canvas.get_buffer())
+            assert rig.scene.name == "title"
+
+    found, show_painted = [], Stage.show_painted
+    monkeypatch.setattr(
+        Stage, "show_painted", lambda *given: found.append(show_painted(*given)) or found[-1]
+    )
+    ready, pictures = zip(*first_pictures(tmp_path / "a"), strict=True)
+    assert all(ready)
+    monkeypatch.setattr(Stage, "show_painted", lambda *_: False)
+    assert tuple(picture for _, picture in first_pictures(tmp_path / "b")) == pictures

@@ -83,6 +83,7 @@ def visit(folder):
             pages.append(rig.scene.page.name)
             rig.run(3)
             rig.press("p1_right")
+            rig.run(0.1)
         (score,) = rig.state.high_scores["toy", "solo"]
         stored = rig.backend.records.load_replay(score.replay_id).result()
     return {
