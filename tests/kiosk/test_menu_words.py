@@ -14,9 +14,12 @@ from cabinet.view.stage import Stage
 WORDS = st.text("WiÄ .1ゲー。", max_size=90).filter(str.strip)
 
 
-@pytest.fixture(scope="module")
-def view():
-    return ServiceView(Stage())
+@pytest.fixture(scope="module", params=[(640, 480), (480, 800)], ids=["wide", "upright"])
+def view(request):
+    view = ServiceView(Stage())
+    view.stage.screen = request.param
+    view.take_screen()
+    return view
 
 
 def places(view, draw):
@@ -40,6 +43,11 @@ def test_nothing_on_a_line_overlaps_or_leaves_the_page(view, label, value, more)
         drawn = places(view, draw)
         assert all(place.left >= LEFT and place.right <= RIGHT for place in drawn)
         assert not any(one.colliderect(other) for one, other in combinations(drawn, 2))
+
+
+@given(st.lists(st.text("ゲーW", min_size=1, max_size=9), min_size=1, max_size=9))
+def test_a_folded_groups_contents_stop_short_of_its_bands_edge(view, contents):
+    assert places(view, lambda: view.group(100, "TESTS", contents))[-1].right <= RIGHT
 
 
 def test_japanese_wraps_without_spaces_and_loses_nothing(view):

@@ -152,10 +152,10 @@ class MainMenu(_FirstPage):
         super().draw()
 
     def draw_rows(self) -> Row:
-        under_cursor, first = self.all_rows()[self.cursor], 0
-        lines = []
+        under_cursor, first, lines = _EXIT, 0, []
         for name, rows in self.groups().items():
             opened = first <= self.cursor < first + len(rows)
+            under_cursor = rows[self.cursor - first] if opened else under_cursor
             contents = [] if opened else [row.label for row in rows]
             lines.append(partial(self.view.group, name=name, contents=contents))
             for number, row in enumerate(rows if opened else (), first):

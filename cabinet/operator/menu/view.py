@@ -37,13 +37,13 @@ _CURSOR: Colour = (72, 52, 164)
 
 
 @lru_cache(maxsize=32)
-def _cut(stage: Stage, text: str, width: int, keep_end: bool) -> str:
+def _cut(stage: Stage, text: str, size: str, width: int, keep_end: bool) -> str:
     def shortened(letters: int) -> str:
         return f"...{text[len(text) - letters :]}" if keep_end else f"{text[:letters]}..."
 
     lengths = range(1, min(len(text), LONGEST_LINE - 3))
     return shortened(
-        bisect_right(lengths, width, key=lambda n: stage.text_width(shortened(n), SMALL))
+        bisect_right(lengths, width, key=lambda n: stage.text_width(shortened(n), size))
     )
 
 
@@ -119,7 +119,11 @@ class ServiceView:
         stage.text(text, (x, y), size, colour, align, max(1, room))
 
     def width(self, text: str) -> int:
-        return self.stage.text_width(text, SMALL)
+        return self.stage.text_width(text, self._size)
+
+    @property
+    def _size(self) -> str:
+        return SLIM if self.stage.aspect.upright else SMALL
 
     def lines(self, lines: Sequence[str], y: int, colour: Colour = palette.WHITE) -> int:
         """Gives the y below them. Those that do not fit are left out."""
@@ -134,10 +138,10 @@ class ServiceView:
         If there would be too many, they are made wider than `width`, to be narrowed when drawn.
         """
         for wider in (width, width * 6 // 5, int(width * _OVERFULL)):
-            lines = list(self.stage.font.wrap(text, SMALL, wider))
+            lines = list(self.stage.font.wrap(text, self._size, wider))
             if len(lines) <= most_lines:
                 return lines
-        lines = list(self.stage.font.wrap(text, SMALL, width)[:most_lines])
+        lines = list(self.stage.font.wrap(text, self._size, width)[:most_lines])
         return lines and [*lines[:-1], self.fit(f"{lines[-1]} ...", width)]
 
     def paragraph(self, text: str, y: int, most_lines: int, colour: Colour = palette.WHITE) -> int:
@@ -147,7 +151,9 @@ class ServiceView:
     def fit(self, text: str, width: int = WIDTH, *, keep_end: bool = False) -> str:
         """In the cabinet's language, and cut short with dots if it is wider than this."""
         whole = str(translate(text))
-        return whole if self.width(whole) <= width else _cut(self.stage, whole, width, keep_end)
+        if self.width(whole) <= width:
+            return whole
+        return _cut(self.stage, whole, self._size, width, keep_end)
 
     def _share(self, label: str, value: str, room: int) -> tuple[int, int]:
         """The room for each of two on one line. If it is short, the longer gives way."""
